@@ -3,39 +3,32 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-/** The pure folders of lib/, in the order that data flows. Each may import only those before it. */
-const ANALYSIS = [
+/** The pure layers of lib/ and their folders, in the order that data flows. */
+const PURE_LAYERS = {
+  model: ['snapshot', 'config', 'links', 'examples'],
+  analysis: ['admission', 'health', 'coverage', 'ownership', 'fixes', 'checks', 'report'],
+  questions: ['simulator', 'triage', 'traffic', 'diff', 'changes'],
+  present: ['exports', 'views'],
+};
+
+/** Each may import only those before it. */
+const PURE_FOLDERS = [
   'base',
-  'snapshot',
-  'config',
-  'links',
-  'examples',
-  'admission',
-  'health',
-  'coverage',
-  'ownership',
-  'fixes',
-  'checks',
-  'report',
-  'simulator',
-  'triage',
-  'traffic',
-  'diff',
-  'changes',
-  'exports',
-  'views',
+  ...Object.entries(PURE_LAYERS).flatMap(([layer, folders]) =>
+    folders.map((folder) => `${layer}/${folder}`),
+  ),
 ];
 
 /** The modules of lib/ that are light enough for a browser. Of the rest it takes only types. */
 const BROWSER_MODULES = [
+  'analysis/checks/(families|severity)',
+  'analysis/fixes/kubectl',
   'base/(collections|names|words)',
-  'checks/(families|severity)',
   'client/.+',
-  'fixes/kubectl',
-  'links/links',
+  'model/links/links',
+  'model/snapshot/snapshot',
+  'present/views/missing',
   'server/auth/paths',
-  'snapshot/snapshot',
-  'views/missing',
 ];
 
 const TESTS = ['**/*.test.ts', '**/fixtures/**', 'e2e/**'];
@@ -70,8 +63,8 @@ function restrictImports(files, ...patterns) {
   };
 }
 
-const SOURCES = onlyFrom(['base', 'snapshot', 'config', 'examples', 'sources']);
-const SERVER_FOLDERS = [...ANALYSIS, 'sources', 'server'];
+const SOURCES = onlyFrom(['base', 'model', 'sources']);
+const SERVER_FOLDERS = [...PURE_FOLDERS, 'sources', 'server'];
 
 export default defineConfig(
   globalIgnores(['dist', '.next', 'test-results', 'next-env.d.ts']),
@@ -99,16 +92,16 @@ export default defineConfig(
   },
   { files: ['{app,components,lib/client}/**'], ...reactHooks.configs.flat.recommended },
 
-  ...ANALYSIS.map((folder, index) =>
+  ...PURE_FOLDERS.map((folder, index) =>
     restrictImports(
       [`lib/${folder}/**`],
-      onlyFrom(ANALYSIS.slice(0, index + 1)),
+      onlyFrom(PURE_FOLDERS.slice(0, index + 1)),
       KUBERNETES_CLIENT,
       INPUT_OUTPUT,
     ),
   ),
   {
-    files: ANALYSIS.map((folder) => `lib/${folder}/**`),
+    files: PURE_FOLDERS.map((folder) => `lib/${folder}/**`),
     ignores: TESTS,
     rules: {
       'no-restricted-globals': ['error', 'fetch', 'process', 'performance'],
@@ -129,10 +122,10 @@ export default defineConfig(
   restrictImports(['components/**', 'lib/client/**'], KUBERNETES_CLIENT, {
     regex: `^@/lib/(?!(${BROWSER_MODULES.join('|')})$)`,
     allowTypeImports: true,
-    message: 'Pages draw what a view gives them. Compute it in lib/views.',
+    message: 'Pages draw what a view gives them. Compute it in lib/present/views.',
   }),
   restrictImports(['app/**'], KUBERNETES_CLIENT, {
-    regex: '^@/lib/(?!(server/runtime|server/auth/paths|links/links|client/query-keys)$)',
+    regex: '^@/lib/(?!(server/runtime|server/auth/paths|model/links/links|client/query-keys)$)',
     allowTypeImports: true,
     message: 'Routes reach the server through api(), so that there is one copy of it.',
   }),

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { MissingSubject } from '@/components/ui/MissingSubject';
-import { links } from '@/lib/links/links';
+import { links } from '@/lib/model/links/links';
 
 export default function NotFound(): ReactNode {
   return (

@@ -1,7 +1,7 @@
 import { dehydrate, HydrationBoundary, QueryClient } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
 import { LIVE, parametersOf, type PageView } from '@/lib/client/query-keys';
-import { decodeSegments, withQuery } from '@/lib/links/links';
+import { decodeSegments, withQuery } from '@/lib/model/links/links';
 import type { Handler } from '@/lib/server/api/respond';
 import { api } from '@/lib/server/runtime';
 

@@ -4,9 +4,9 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { startControlPlane } from '@/e2e/support/control-plane';
-import { servedVersionsOf, type ApiGroupDiscoveryList } from '@/lib/snapshot/discovery';
+import { servedVersionsOf, type ApiGroupDiscoveryList } from '@/lib/model/snapshot/discovery';
 
-const TABLE = path.resolve(import.meta.dirname, '../lib/snapshot/built-ins.json');
+const TABLE = path.resolve(import.meta.dirname, '../lib/model/snapshot/built-ins.json');
 const accept = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
 const plane = await startControlPlane({ audit: false });

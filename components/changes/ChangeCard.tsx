@@ -3,10 +3,10 @@ import { NewsList } from '@/components/compare/NewsList';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Timestamp } from '@/components/ui/Time';
-import type { FieldChange, ObjectChange } from '@/lib/changes/object-changes';
-import type { ChangeEntry } from '@/lib/changes/timeline';
-import { links } from '@/lib/links/links';
-import { typeOfKind } from '@/lib/snapshot/snapshot';
+import type { FieldChange, ObjectChange } from '@/lib/questions/changes/object-changes';
+import type { ChangeEntry } from '@/lib/questions/changes/timeline';
+import { links } from '@/lib/model/links/links';
+import { typeOfKind } from '@/lib/model/snapshot/snapshot';
 
 function linkTo({ kind, name }: ObjectChange): string {
   if (kind === 'CustomResourceDefinition') return links.resource(name);

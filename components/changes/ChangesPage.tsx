@@ -7,10 +7,10 @@ import { Notice } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { Timestamp } from '@/components/ui/Time';
-import type { GapEntry } from '@/lib/changes/timeline';
+import type { GapEntry } from '@/lib/questions/changes/timeline';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import type { ChangesView } from '@/lib/views/changes';
+import { links } from '@/lib/model/links/links';
+import type { ChangesView } from '@/lib/present/views/changes';
 import { ChangeCard } from './ChangeCard';
 
 function Moment({ time, children }: { time: string; children: ReactNode }): ReactNode {

@@ -8,7 +8,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import { usePageView } from '@/lib/client/queries';
-import type { CheckView } from '@/lib/views/checks';
+import type { CheckView } from '@/lib/present/views/checks';
 
 const PARTS = {
   meaning: 'Meaning',

@@ -6,10 +6,10 @@ import { Badge } from '@/components/ui/Badge';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { groupBy } from '@/lib/base/collections';
-import { FAMILIES } from '@/lib/checks/families';
+import { FAMILIES } from '@/lib/analysis/checks/families';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import type { CheckLine } from '@/lib/views/checks';
+import { links } from '@/lib/model/links/links';
+import type { CheckLine } from '@/lib/present/views/checks';
 
 function Status({ severities, evaluated }: CheckLine): ReactNode {
   if (severities.length > 0) {

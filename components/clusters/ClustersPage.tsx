@@ -7,11 +7,11 @@ import { Badge } from '@/components/ui/Badge';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
-import { SEVERITIES } from '@/lib/checks/severity';
+import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { useClusters, useClusterStatus, useDifferences } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import { isTrouble } from '@/lib/snapshot/snapshot';
-import type { ClusterStatus, Difference } from '@/lib/views/fleet';
+import { links } from '@/lib/model/links/links';
+import { isTrouble } from '@/lib/model/snapshot/snapshot';
+import type { ClusterStatus, Difference } from '@/lib/present/views/fleet';
 import { InputNote, InputTable } from './InputTable';
 
 function FindingCounts({ id, findings, notEvaluated }: ClusterStatus): ReactNode {

@@ -3,7 +3,7 @@ import { Badge } from '@/components/ui/Badge';
 import { Table } from '@/components/ui/Table';
 import { Ago } from '@/components/ui/Time';
 import type { Tone } from '@/components/ui/tones';
-import type { Input, InputState } from '@/lib/snapshot/inputs';
+import type { Input, InputState } from '@/lib/model/snapshot/inputs';
 
 const TONES: Record<InputState, Tone> = {
   synced: 'good',

@@ -11,7 +11,7 @@ import { Page, Section } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { useAnswer, useView } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
-import type { ComparisonView } from '@/lib/views/comparison';
+import type { ComparisonView } from '@/lib/present/views/comparison';
 import { NewsList } from './NewsList';
 
 interface Upload {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
-import type { News } from '@/lib/diff/news';
+import type { News } from '@/lib/questions/diff/news';
 
 const KINDS = {
   lost: ['warning', 'Lost'],

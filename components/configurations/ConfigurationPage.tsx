@@ -8,7 +8,7 @@ import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { WebhookTable } from '@/components/webhooks/WebhookTable';
 import { usePageView } from '@/lib/client/queries';
-import type { ConfigurationView } from '@/lib/views/configuration';
+import type { ConfigurationView } from '@/lib/present/views/configuration';
 import { Ownership } from './Ownership';
 
 function Configuration(view: ConfigurationView): ReactNode {

@@ -4,8 +4,8 @@ import { Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { Timestamp } from '@/components/ui/Time';
 import type { Tone } from '@/components/ui/tones';
-import type { OwnerState } from '@/lib/ownership/owners';
-import type { ConfigurationView } from '@/lib/views/configuration';
+import type { OwnerState } from '@/lib/analysis/ownership/owners';
+import type { ConfigurationView } from '@/lib/present/views/configuration';
 
 const OWNER_STATES: Record<OwnerState, readonly [Tone, string]> = {
   alive: ['good', 'Alive'],

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
-import { callsForAction } from '@/lib/checks/severity';
-import { links } from '@/lib/links/links';
-import type { FindingView } from '@/lib/views/findings';
+import { callsForAction } from '@/lib/analysis/checks/severity';
+import { links } from '@/lib/model/links/links';
+import type { FindingView } from '@/lib/present/views/findings';
 import { FixDetails } from './FixDetails';
 import { SeverityBadge } from './SeverityBadge';
 

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Section } from '@/components/ui/Page';
 import { groupBy } from '@/lib/base/collections';
-import { links } from '@/lib/links/links';
-import type { FindingSummary } from '@/lib/views/findings';
+import { links } from '@/lib/model/links/links';
+import type { FindingSummary } from '@/lib/present/views/findings';
 import { SeverityBadge } from './SeverityBadge';
 
 interface Props {

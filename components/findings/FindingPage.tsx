@@ -8,11 +8,11 @@ import { Notice } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
-import type { Subject } from '@/lib/checks/check';
+import type { Subject } from '@/lib/analysis/checks/check';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import { typeOfKind } from '@/lib/snapshot/snapshot';
-import type { FindingView } from '@/lib/views/findings';
+import { links } from '@/lib/model/links/links';
+import { typeOfKind } from '@/lib/model/snapshot/snapshot';
+import type { FindingView } from '@/lib/present/views/findings';
 import { FixDetails } from './FixDetails';
 import { SeverityBadge } from './SeverityBadge';
 

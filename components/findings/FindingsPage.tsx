@@ -8,10 +8,10 @@ import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
-import { SEVERITIES } from '@/lib/checks/severity';
+import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import type { FindingsView } from '@/lib/views/findings';
+import { links } from '@/lib/model/links/links';
+import type { FindingsView } from '@/lib/present/views/findings';
 import { FindingList } from './FindingList';
 import { NotEvaluatedList } from './NotEvaluatedList';
 

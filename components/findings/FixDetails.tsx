@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Code, ContextHint, CopyableCode } from '@/components/ui/Code';
 import { CopyButton } from '@/components/ui/CopyButton';
-import type { Fix } from '@/lib/fixes/fix';
-import { links } from '@/lib/links/links';
+import type { Fix } from '@/lib/analysis/fixes/fix';
+import { links } from '@/lib/model/links/links';
 
 interface Props {
   fix: Fix;

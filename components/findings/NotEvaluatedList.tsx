@@ -2,8 +2,8 @@ import { Fragment, type ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Section } from '@/components/ui/Page';
 import { groupBy } from '@/lib/base/collections';
-import type { NotEvaluated } from '@/lib/checks/run';
-import { links } from '@/lib/links/links';
+import type { NotEvaluated } from '@/lib/analysis/checks/run';
+import { links } from '@/lib/model/links/links';
 
 export function NotEvaluatedList({ items }: { items: readonly NotEvaluated[] }): ReactNode {
   if (items.length === 0) return null;

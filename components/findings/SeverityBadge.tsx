@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
-import type { Finding } from '@/lib/report/findings';
+import type { Finding } from '@/lib/analysis/report/findings';
 
 export function SeverityBadge({
   severity,

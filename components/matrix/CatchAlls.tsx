@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
-import { links } from '@/lib/links/links';
-import type { MatrixView } from '@/lib/views/matrix';
+import { links } from '@/lib/model/links/links';
+import type { MatrixView } from '@/lib/present/views/matrix';
 
 export function CatchAlls({ catchAlls }: Pick<MatrixView, 'catchAlls'>): ReactNode {
   if (catchAlls.length === 0) return null;

@@ -7,7 +7,7 @@ import { Loaded } from '@/components/ui/Loaded';
 import { Section } from '@/components/ui/Page';
 import { usePageView } from '@/lib/client/queries';
 import { setUrlQuery } from '@/lib/client/url-state';
-import { links, parseCellParameter, withQuery } from '@/lib/links/links';
+import { links, parseCellParameter, withQuery } from '@/lib/model/links/links';
 
 export function CellPanel({ cell, namespace }: { cell: string; namespace?: string }): ReactNode {
   const query = usePageView('cell');

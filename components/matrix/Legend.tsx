@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { LaneState } from '@/lib/coverage/lanes';
-import type { Mark as MarkData, MatrixBlock } from '@/lib/views/matrix-rows';
+import type { LaneState } from '@/lib/analysis/coverage/lanes';
+import type { Mark as MarkData, MatrixBlock } from '@/lib/present/views/matrix-rows';
 import { Mark, STATE_LABELS } from './Mark';
 
 function marksIn(blocks: readonly MatrixBlock[]): MarkData[] {

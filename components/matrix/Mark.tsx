@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { LaneState } from '@/lib/coverage/lanes';
-import type { Mark as MarkData } from '@/lib/views/matrix-rows';
+import type { LaneState } from '@/lib/analysis/coverage/lanes';
+import type { Mark as MarkData } from '@/lib/present/views/matrix-rows';
 
 export const STATE_LABELS: Record<LaneState, string> = {
   direct: 'Direct',

@@ -1,8 +1,8 @@
 import { startTransition, useEffect, useState, type ReactNode } from 'react';
 import { useSteadyOrder } from '@/lib/client/steady-order';
 import { useClusterParameter } from '@/lib/client/url-state';
-import { WEBHOOK_TYPES, type WebhookType } from '@/lib/snapshot/snapshot';
-import type { MatrixBlock as BlockData } from '@/lib/views/matrix-rows';
+import { WEBHOOK_TYPES, type WebhookType } from '@/lib/model/snapshot/snapshot';
+import type { MatrixBlock as BlockData } from '@/lib/present/views/matrix-rows';
 import { moveBetweenCells } from './arrow-keys';
 import { MatrixBlock } from './MatrixBlock';
 import type { MatrixActions } from './MatrixRow';

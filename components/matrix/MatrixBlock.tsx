@@ -1,8 +1,8 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import { DottedName } from '@/components/ui/DottedName';
 import { useSteadyOrder } from '@/lib/client/steady-order';
-import type { WebhookType } from '@/lib/snapshot/snapshot';
-import type { MatrixBlock as BlockData } from '@/lib/views/matrix-rows';
+import type { WebhookType } from '@/lib/model/snapshot/snapshot';
+import type { MatrixBlock as BlockData } from '@/lib/present/views/matrix-rows';
 import { MatrixRow, type MatrixActions } from './MatrixRow';
 
 interface Props {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Operation } from '@/lib/snapshot/objects';
-import type { MatrixCell as CellData } from '@/lib/views/matrix-rows';
+import type { Operation } from '@/lib/model/snapshot/objects';
+import type { MatrixCell as CellData } from '@/lib/present/views/matrix-rows';
 import { describeMark, Mark } from './Mark';
 
 const SLOTS: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE'];

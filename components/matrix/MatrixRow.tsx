@@ -1,8 +1,8 @@
 import { memo, type ReactNode } from 'react';
 import { badgeClasses } from '@/components/ui/Badge';
 import { own } from '@/lib/base/collections';
-import { cellParameter, inCluster, links } from '@/lib/links/links';
-import type { MatrixCells, MatrixRow as RowData } from '@/lib/views/matrix-rows';
+import { cellParameter, inCluster, links } from '@/lib/model/links/links';
+import type { MatrixCells, MatrixRow as RowData } from '@/lib/present/views/matrix-rows';
 import { MatrixCell } from './MatrixCell';
 
 /** What a matrix that can be explored does on a click. A comparison has none. */

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { TONE_TEXT } from '@/components/ui/tones';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
-import { links } from '@/lib/links/links';
-import type { MatrixView } from '@/lib/views/matrix';
+import { links } from '@/lib/model/links/links';
+import type { MatrixView } from '@/lib/present/views/matrix';
 
 const TILE =
   'flex flex-auto items-baseline gap-1.5 bg-surface px-3 py-2 whitespace-nowrap text-muted -outline-offset-2 hover:bg-raised';

@@ -3,8 +3,8 @@ import { AppLink } from '@/components/ui/AppLink';
 import { ExportMenu } from '@/components/ui/ExportMenu';
 import { TypeSelect, UrlInput, UrlSelect } from '@/components/ui/Filters';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
-import { links } from '@/lib/links/links';
-import type { MatrixView } from '@/lib/views/matrix';
+import { links } from '@/lib/model/links/links';
+import type { MatrixView } from '@/lib/present/views/matrix';
 
 export function Toolbar({ groups, namespaces, resourceCount, blocks }: MatrixView): ReactNode {
   const { all, flag, namespace } = useUrlQuery();

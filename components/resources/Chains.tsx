@@ -3,8 +3,8 @@ import { Mark, STATE_LABELS } from '@/components/matrix/Mark';
 import { AppLink } from '@/components/ui/AppLink';
 import { Notice } from '@/components/ui/Notice';
 import { listOf } from '@/lib/base/words';
-import { links } from '@/lib/links/links';
-import type { ChainLink, EndpointView } from '@/lib/views/chain';
+import { links } from '@/lib/model/links/links';
+import type { ChainLink, EndpointView } from '@/lib/present/views/chain';
 
 const PARTS = { ...STATE_LABELS, none: 'Skipped', policy: 'Applies' };
 

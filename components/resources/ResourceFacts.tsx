@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { HealthBadge } from '@/components/ui/Badge';
-import type { Conversion } from '@/lib/report/report';
-import type { ResourceView } from '@/lib/views/resource';
+import type { Conversion } from '@/lib/analysis/report/report';
+import type { ResourceView } from '@/lib/present/views/resource';
 
 export function describeResource(
   { group, namespaced, storageVersion, origin }: ResourceView,

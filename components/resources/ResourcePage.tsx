@@ -6,12 +6,12 @@ import { FindingList } from '@/components/findings/FindingList';
 import { AppLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
-import { callsForAction } from '@/lib/checks/severity';
+import { callsForAction } from '@/lib/analysis/checks/severity';
 import { usePageView } from '@/lib/client/queries';
 import { usePathSegments, useUrlQuery } from '@/lib/client/url-state';
-import { links, withQuery } from '@/lib/links/links';
-import type { EndpointView } from '@/lib/views/chain';
-import type { ResourceView } from '@/lib/views/resource';
+import { links, withQuery } from '@/lib/model/links/links';
+import type { EndpointView } from '@/lib/present/views/chain';
+import type { ResourceView } from '@/lib/present/views/resource';
 import { Chains } from './Chains';
 import { ConversionNote, describeResource } from './ResourceFacts';
 

@@ -3,9 +3,9 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Ago, Timestamp } from '@/components/ui/Time';
 import { TONE_CLASSES, type Tone } from '@/components/ui/tones';
 import { useClusters, useClusterStatus } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import type { Input } from '@/lib/snapshot/inputs';
-import type { ClusterStatus } from '@/lib/views/fleet';
+import { links } from '@/lib/model/links/links';
+import type { Input } from '@/lib/model/snapshot/inputs';
+import type { ClusterStatus } from '@/lib/present/views/fleet';
 
 function Banner({
   tone,

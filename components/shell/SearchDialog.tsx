@@ -4,7 +4,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { looksLikeError, usePastedError } from '@/lib/client/pasted-error';
 import { useView } from '@/lib/client/queries';
 import { useClusterParameter } from '@/lib/client/url-state';
-import { inCluster, links } from '@/lib/links/links';
+import { inCluster, links } from '@/lib/model/links/links';
 
 const MAX_NAME_LENGTH = 253;
 const ITEM =

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ClusterStatus } from '@/lib/views/fleet';
+import type { ClusterStatus } from '@/lib/present/views/fleet';
 
 const TROUBLE = {
   loading: ['bg-muted', 'Loading'],

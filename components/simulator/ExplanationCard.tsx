@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
 import { Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
-import type { Explanation, WebhookVerdict } from '@/lib/simulator/explain';
-import { resourceName, webhookKey } from '@/lib/snapshot/snapshot';
+import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
+import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
 
 const LIST = 'card divide-y divide-line *:px-3 *:py-2';
 const POLICY_OUTCOMES = {

@@ -8,9 +8,9 @@ import { Placeholder } from '@/components/ui/Placeholder';
 import { postJson } from '@/lib/client/api';
 import { useAnswer, usePageView } from '@/lib/client/queries';
 import { useUrlQuery } from '@/lib/client/url-state';
-import type { Explanation } from '@/lib/simulator/explain';
-import type { Request } from '@/lib/simulator/request';
-import type { SimulatorView } from '@/lib/views/simulator';
+import type { Explanation } from '@/lib/questions/simulator/explain';
+import type { Request } from '@/lib/questions/simulator/request';
+import type { SimulatorView } from '@/lib/present/views/simulator';
 import { ExplanationCard } from './ExplanationCard';
 import { choicesFor, userInfoFrom, type Choices } from './request-form';
 

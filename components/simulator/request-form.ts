@@ -1,7 +1,7 @@
 import { unique } from '@/lib/base/collections';
-import type { Query } from '@/lib/links/links';
-import type { Request } from '@/lib/simulator/request';
-import type { SimulatorView } from '@/lib/views/simulator';
+import type { Query } from '@/lib/model/links/links';
+import type { Request } from '@/lib/questions/simulator/request';
+import type { SimulatorView } from '@/lib/present/views/simulator';
 
 export interface Choices {
   readonly versions: readonly string[];

@@ -5,9 +5,9 @@ import { Notice } from '@/components/ui/Notice';
 import { Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
 import { setUrlQuery } from '@/lib/client/url-state';
-import { links } from '@/lib/links/links';
-import { webhookKey } from '@/lib/snapshot/snapshot';
-import type { Diagnosis } from '@/lib/triage/triage';
+import { links } from '@/lib/model/links/links';
+import { webhookKey } from '@/lib/model/snapshot/snapshot';
+import type { Diagnosis } from '@/lib/questions/triage/triage';
 import { WayOut } from './WayOut';
 
 const TODAY_TONES = { broken: 'critical', recovered: 'good', unknown: 'info' } as const;

@@ -9,7 +9,7 @@ import { postJson } from '@/lib/client/api';
 import { usePastedError } from '@/lib/client/pasted-error';
 import { useAnswer } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
-import type { Triage } from '@/lib/triage/triage';
+import type { Triage } from '@/lib/questions/triage/triage';
 import { DiagnosisCard } from './DiagnosisCard';
 
 const SAMPLE =

@@ -3,7 +3,7 @@
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { useClusterParameter } from '@/lib/client/url-state';
-import { inCluster } from '@/lib/links/links';
+import { inCluster } from '@/lib/model/links/links';
 
 type Props = Omit<ComponentProps<typeof Link>, 'href'> & { href: string; cluster?: string };
 

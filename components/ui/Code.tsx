@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { PLACEHOLDER_TARGET } from '@/lib/fixes/kubectl';
+import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
 import { CopyButton } from './CopyButton';
 
 export function Code({ label, children }: { label: string; children: string }): ReactNode {

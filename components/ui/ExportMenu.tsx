@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useUrlQuery } from '@/lib/client/url-state';
-import { withQuery } from '@/lib/links/links';
+import { withQuery } from '@/lib/model/links/links';
 
 const FINDINGS = { markdown: 'Markdown', csv: 'CSV', json: 'JSON', sarif: 'SARIF' };
 const COVERAGE = { csv: 'CSV', json: 'JSON' };

@@ -2,7 +2,7 @@
 
 import { useEffect, useRef, type ReactNode } from 'react';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
-import { WEBHOOK_TYPES } from '@/lib/snapshot/snapshot';
+import { WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 
 const TYPING_PAUSE_MS = 150;
 

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '@/lib/client/api';
 import { useClusterStatus, type Loading } from '@/lib/client/queries';
-import { isMissing, type Missing } from '@/lib/views/missing';
+import { isMissing, type Missing } from '@/lib/present/views/missing';
 import { MissingSubject } from './MissingSubject';
 import { Notice } from './Notice';
 import { Placeholder } from './Placeholder';

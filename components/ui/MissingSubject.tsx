@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Missing } from '@/lib/views/missing';
+import type { Missing } from '@/lib/present/views/missing';
 import { AppLink } from './AppLink';
 import { Placeholder } from './Placeholder';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Badge, HealthBadge } from '@/components/ui/Badge';
 import { Facts } from '@/components/ui/Facts';
-import type { WebhookDetails } from '@/lib/views/webhooks';
+import type { WebhookDetails } from '@/lib/present/views/webhooks';
 
 export function BackendHealth({
   backend,

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Facts } from '@/components/ui/Facts';
-import { links } from '@/lib/links/links';
-import type { WebhookDetails } from '@/lib/views/webhooks';
+import { links } from '@/lib/model/links/links';
+import type { WebhookDetails } from '@/lib/present/views/webhooks';
 
 const SHOWN = 8;
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Facts } from '@/components/ui/Facts';
-import type { Rule } from '@/lib/snapshot/snapshot';
-import type { WebhookDetails } from '@/lib/views/webhooks';
+import type { Rule } from '@/lib/model/snapshot/snapshot';
+import type { WebhookDetails } from '@/lib/present/views/webhooks';
 
 function describeRule({ operations, resources, apiGroups, apiVersions, scope }: Rule): string {
   const groups = apiGroups.map((group) => group || 'core').join(', ');

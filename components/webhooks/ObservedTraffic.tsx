@@ -2,8 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { Notice } from '@/components/ui/Notice';
 import { Timestamp } from '@/components/ui/Time';
 import { useClusterStatus, useView } from '@/lib/client/queries';
-import type { WebhookRef } from '@/lib/snapshot/snapshot';
-import type { Traffic } from '@/lib/traffic/traffic';
+import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
+import type { Traffic } from '@/lib/questions/traffic/traffic';
 
 function duration(seconds: number): string {
   return seconds < 1

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
-import { links } from '@/lib/links/links';
-import type { WebhookRef } from '@/lib/snapshot/snapshot';
+import { links } from '@/lib/model/links/links';
+import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
 
 /** A name alone is ambiguous, so the type and configuration always come with it. */
 export function WebhookLink({ type, configuration, webhook }: WebhookRef): ReactNode {

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge, HealthBadge } from '@/components/ui/Badge';
 import { Table } from '@/components/ui/Table';
-import { links } from '@/lib/links/links';
-import type { WebhookLine } from '@/lib/views/webhooks';
+import { links } from '@/lib/model/links/links';
+import type { WebhookLine } from '@/lib/present/views/webhooks';
 
 export function WebhookTable({ webhooks }: { webhooks: readonly WebhookLine[] }): ReactNode {
   return (

@@ -9,8 +9,8 @@ import { Page, Section } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { Table } from '@/components/ui/Table';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/links/links';
-import type { WebhooksView } from '@/lib/views/webhooks';
+import { links } from '@/lib/model/links/links';
+import type { WebhooksView } from '@/lib/present/views/webhooks';
 import { WebhookTable } from './WebhookTable';
 
 function Inventory({ webhooks, total, conversions, policies }: WebhooksView): ReactNode {

@@ -1,6 +1,11 @@
 // A large cluster: at scale 1, 50 operators with 500 CRDs of about 50 KB and 300 webhooks.
-import * as example from '@/lib/examples/builders';
-import type { ClusterObject, CrdObject, Schema, WebhookManifest } from '@/lib/snapshot/objects';
+import * as example from '@/lib/model/examples/builders';
+import type {
+  ClusterObject,
+  CrdObject,
+  Schema,
+  WebhookManifest,
+} from '@/lib/model/snapshot/objects';
 import { createAuthority } from '../support/certificates';
 import type { ControlPlane } from '../support/control-plane';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { delimiter } from 'node:path';
 import { expect, type Page } from '@playwright/test';
-import { crd, validator } from '@/lib/examples/builders';
+import { crd, validator } from '@/lib/model/examples/builders';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { startFaultProxy } from '../support/fault-proxy';
 import { freePort } from '../support/processes';

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { parse } from 'csv-parse/sync';
 import { lexer } from 'marked';
-import { crd, validator } from '@/lib/examples/builders';
+import { crd, validator } from '@/lib/model/examples/builders';
 import { runHookscope } from '../support/hookscope';
 import { sarifErrors } from '../support/sarif';
 import { expectAccessible, open, test } from './fixtures';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { crd, namespace, outside, rule, validator } from '@/lib/examples/builders';
+import { crd, namespace, outside, rule, validator } from '@/lib/model/examples/builders';
 import { startBackend, startServiceBackend } from '../support/backend';
 import { REQUIRED_RULES, type ControlPlane } from '../support/control-plane';
 import { banners, cell, expectAccessible, open, paste, test } from './fixtures';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadAll } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { INPUT_KINDS } from '@/lib/snapshot/inputs';
+import { INPUT_KINDS } from '@/lib/model/snapshot/inputs';
 import { startServiceBackend } from '../support/backend';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { rawRequest, runHookscope, serveHookscope } from '../support/hookscope';

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { dump } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import * as make from '@/lib/examples/builders';
+import * as make from '@/lib/model/examples/builders';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { runHookscope } from '../support/hookscope';
 import { freePort } from '../support/processes';

@@ -3,10 +3,10 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { awaitConfigurations, readSnapshot } from '@/e2e/differential/observe';
 import { startBackend, type Backend } from '@/e2e/support/backend';
 import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
-import { crd, GROUP, rule, validating, webhook } from '@/lib/examples/builders';
-import { explain } from '@/lib/simulator/explain';
-import type { Request } from '@/lib/simulator/request';
-import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { crd, GROUP, rule, validating, webhook } from '@/lib/model/examples/builders';
+import { explain } from '@/lib/questions/simulator/explain';
+import type { Request } from '@/lib/questions/simulator/request';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
 /** These must be decided wherever the whole object is known. */
 const ORDINARY = [

@@ -7,7 +7,7 @@ import { install, observe, readSnapshot } from '@/e2e/differential/observe';
 import { createWorld } from '@/e2e/differential/world';
 import { startBackend } from '@/e2e/support/backend';
 import { startControlPlane } from '@/e2e/support/control-plane';
-import { explain } from '@/lib/simulator/explain';
+import { explain } from '@/lib/questions/simulator/explain';
 
 const SEED = Number(process.env.SEED ?? 1);
 const REQUESTS = Number(process.env.REQUESTS ?? 600);

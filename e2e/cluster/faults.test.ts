@@ -12,7 +12,7 @@ import {
   VALIDATING,
   watch,
 } from '@/e2e/support/live-source';
-import { isKnown, rbacRuleFor } from '@/lib/snapshot/inputs';
+import { isKnown, rbacRuleFor } from '@/lib/model/snapshot/inputs';
 
 const KEPT = 'ValidatingWebhookConfiguration/kept';
 const ADDED = 'ValidatingWebhookConfiguration/added';

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { groupBy, unique, uniqueBy } from '@/lib/base/collections';
-import { CHECKS } from '@/lib/checks/registry';
-import { runChecks } from '@/lib/checks/run';
-import { contextOf } from '@/lib/checks/test-cases';
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { runChecks } from '@/lib/analysis/checks/run';
+import { contextOf } from '@/lib/analysis/checks/test-cases';
 import {
   clientConfig,
   crd,
@@ -17,16 +17,16 @@ import {
   validator,
   version,
   webhook,
-} from '@/lib/examples/builders';
-import { kubectlFor } from '@/lib/fixes/kubectl';
-import type { Command } from '@/lib/fixes/fix';
-import type { Finding } from '@/lib/report/findings';
+} from '@/lib/model/examples/builders';
+import { kubectlFor } from '@/lib/analysis/fixes/kubectl';
+import type { Command } from '@/lib/analysis/fixes/fix';
+import type { Finding } from '@/lib/analysis/report/findings';
 import {
   objectKey,
   type ConfigurationObject,
   type LabelSelector,
   type WebhookManifest,
-} from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/objects';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { runHookscope } from '../support/hookscope';
 

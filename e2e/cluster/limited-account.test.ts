@@ -1,6 +1,6 @@
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { CHECKS } from '@/lib/checks/registry';
+import { CHECKS } from '@/lib/analysis/checks/registry';
 import {
   crd,
   endpointSlice,
@@ -9,9 +9,9 @@ import {
   service,
   validator,
   version,
-} from '@/lib/examples/builders';
-import type { Report } from '@/lib/report/report';
-import { INJECT_CA_FROM } from '@/lib/snapshot/objects';
+} from '@/lib/model/examples/builders';
+import type { Report } from '@/lib/analysis/report/report';
+import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
 import {
   startControlPlane,
   type Account,

@@ -13,7 +13,7 @@ import {
   VALIDATING,
   watch,
 } from '@/e2e/support/live-source';
-import { INPUT_KINDS, INPUT_NAMES, rbacRuleFor } from '@/lib/snapshot/inputs';
+import { INPUT_KINDS, INPUT_NAMES, rbacRuleFor } from '@/lib/model/snapshot/inputs';
 
 const SERVICES = '/api/v1/namespaces/default/services';
 const SLICES = '/apis/discovery.k8s.io/v1/namespaces/default/endpointslices';

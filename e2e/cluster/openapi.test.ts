@@ -5,9 +5,9 @@ import { Validator } from '@seriousme/openapi-schema-validator';
 import addFormats from 'ajv-formats';
 import Ajv from 'ajv/dist/2020';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { REASONS } from '@/lib/admission/verdict';
-import * as make from '@/lib/examples/builders';
-import { CAUSES } from '@/lib/triage/causes';
+import { REASONS } from '@/lib/analysis/admission/verdict';
+import * as make from '@/lib/model/examples/builders';
+import { CAUSES } from '@/lib/questions/triage/causes';
 import spec from '@/public/openapi.json';
 import { runHookscope, serveHookscope, type Served } from '../support/hookscope';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { crd, namespace, validator } from '@/lib/examples/builders';
-import type { Report } from '@/lib/report/report';
+import { crd, namespace, validator } from '@/lib/model/examples/builders';
+import type { Report } from '@/lib/analysis/report/report';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { runHookscope } from '../support/hookscope';
 

@@ -2,14 +2,22 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { readSnapshot } from '@/e2e/differential/observe';
 import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
-import { findEndpoint } from '@/lib/admission/endpoints';
-import { cellFor, isCall } from '@/lib/coverage/coverage';
-import { laneOf } from '@/lib/coverage/lanes';
-import { binding, crd, GROUP, namespace, outside, policy, rule } from '@/lib/examples/builders';
-import { explain } from '@/lib/simulator/explain';
-import { requestForManifest, toAdmissionRequest } from '@/lib/simulator/request';
-import { apiVersionOf, type PolicyObject } from '@/lib/snapshot/objects';
-import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { findEndpoint } from '@/lib/analysis/admission/endpoints';
+import { cellFor, isCall } from '@/lib/analysis/coverage/coverage';
+import { laneOf } from '@/lib/analysis/coverage/lanes';
+import {
+  binding,
+  crd,
+  GROUP,
+  namespace,
+  outside,
+  policy,
+  rule,
+} from '@/lib/model/examples/builders';
+import { explain } from '@/lib/questions/simulator/explain';
+import { requestForManifest, toAdmissionRequest } from '@/lib/questions/simulator/request';
+import { apiVersionOf, type PolicyObject } from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
 type Match = NonNullable<PolicyObject['spec']['matchConstraints']>;
 

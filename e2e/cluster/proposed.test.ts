@@ -1,13 +1,13 @@
 // Each case previews manifests, applies them, and finds the preview in the API server.
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { NO_CONFIG } from '@/lib/config/config';
-import { against, proposing } from '@/lib/diff/compare';
-import { diff } from '@/lib/diff/diff';
-import * as make from '@/lib/examples/builders';
-import { VALID_CA } from '@/lib/examples/certificates';
-import { analyse } from '@/lib/report/analysis';
-import { coverageDocument } from '@/lib/report/coverage-document';
-import { reportOf } from '@/lib/report/report';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import { against, proposing } from '@/lib/questions/diff/compare';
+import { diff } from '@/lib/questions/diff/diff';
+import * as make from '@/lib/model/examples/builders';
+import { VALID_CA } from '@/lib/model/examples/certificates';
+import { analyse } from '@/lib/analysis/report/analysis';
+import { coverageDocument } from '@/lib/analysis/report/coverage-document';
+import { reportOf } from '@/lib/analysis/report/report';
 import { clusterSources } from '@/lib/sources/cluster/cluster-source';
 import { parseUpload } from '@/lib/sources/files/read-manifests';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import * as make from '@/lib/examples/builders';
+import * as make from '@/lib/model/examples/builders';
 import { REQUIRED_RULES, startControlPlane, type ControlPlane } from '../support/control-plane';
 import { runHookscope } from '../support/hookscope';
 

@@ -2,9 +2,9 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { awaitConfigurations } from '@/e2e/differential/observe';
 import { startBackend, type Backend } from '@/e2e/support/backend';
 import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
-import { mutating, podRule, validating, webhook } from '@/lib/examples/builders';
-import type { FailurePolicy } from '@/lib/snapshot/objects';
-import { trafficOf } from '@/lib/traffic/traffic';
+import { mutating, podRule, validating, webhook } from '@/lib/model/examples/builders';
+import type { FailurePolicy } from '@/lib/model/snapshot/objects';
+import { trafficOf } from '@/lib/questions/traffic/traffic';
 
 let plane: ControlPlane;
 let backend: Backend;

@@ -25,10 +25,10 @@ import {
   validating,
   validator,
   webhook,
-} from '@/lib/examples/builders';
-import type { ClientConfig, WebhookManifest } from '@/lib/snapshot/objects';
-import type { Cause } from '@/lib/triage/causes';
-import type { Diagnosis, Triage } from '@/lib/triage/triage';
+} from '@/lib/model/examples/builders';
+import type { ClientConfig, WebhookManifest } from '@/lib/model/snapshot/objects';
+import type { Cause } from '@/lib/questions/triage/causes';
+import type { Diagnosis, Triage } from '@/lib/questions/triage/triage';
 
 let plane: ControlPlane;
 let served: ServiceBackend;

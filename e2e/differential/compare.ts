@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cellsIn, isCall } from '@/lib/coverage/coverage';
-import { callOf, type Call } from '@/lib/report/coverage-document';
-import type { Explanation } from '@/lib/simulator/explain';
-import { toAdmissionRequest } from '@/lib/simulator/request';
-import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/snapshot/snapshot';
+import { cellsIn, isCall } from '@/lib/analysis/coverage/coverage';
+import { callOf, type Call } from '@/lib/analysis/report/coverage-document';
+import type { Explanation } from '@/lib/questions/simulator/explain';
+import { toAdmissionRequest } from '@/lib/questions/simulator/request';
+import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { Observation } from './observe';
 
 function callText(call: Call): string {

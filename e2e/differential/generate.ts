@@ -1,6 +1,6 @@
 // Nothing here talks to a server, so a seed always gives the same rounds.
 import fc, { type Arbitrary } from 'fast-check';
-import type { UserInfo } from '@/lib/admission/request';
+import type { UserInfo } from '@/lib/analysis/admission/request';
 import { unique, uniqueBy } from '@/lib/base/collections';
 import {
   NAMESPACE_NAME_LABEL,
@@ -10,8 +10,8 @@ import {
   type Operation,
   type RuleManifest,
   type WebhookManifest,
-} from '@/lib/snapshot/objects';
-import type { WebhookType } from '@/lib/snapshot/snapshot';
+} from '@/lib/model/snapshot/objects';
+import type { WebhookType } from '@/lib/model/snapshot/snapshot';
 import { LABEL_VALUES, NAMED_LABELS, TARGETS, USERS, type Place } from './world';
 
 export interface PlannedConfiguration {

@@ -5,11 +5,11 @@ import type { Backend, Review } from '@/e2e/support/backend';
 import type { ControlPlane } from '@/e2e/support/control-plane';
 import { sourceFor } from '@/e2e/support/live-source';
 import { unique } from '@/lib/base/collections';
-import { rule, webhook } from '@/lib/examples/builders';
-import type { Request } from '@/lib/simulator/request';
-import { buildSnapshot } from '@/lib/snapshot/build';
-import { apiVersionOf } from '@/lib/snapshot/objects';
-import type { Snapshot } from '@/lib/snapshot/snapshot';
+import { rule, webhook } from '@/lib/model/examples/builders';
+import type { Request } from '@/lib/questions/simulator/request';
+import { buildSnapshot } from '@/lib/model/snapshot/build';
+import { apiVersionOf } from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { PlannedConfiguration, PlannedRequest } from './generate';
 import { collectionPath, manifestAt } from './world';
 

@@ -1,9 +1,14 @@
 // The fixed cluster in which random requests meet random webhooks.
 import { expect } from 'vitest';
 import type { ControlPlane } from '@/e2e/support/control-plane';
-import type { GroupVersion } from '@/lib/admission/endpoints';
-import { crd, version } from '@/lib/examples/builders';
-import { apiVersionOf, splitApiVersion, type CrdObject, type Labels } from '@/lib/snapshot/objects';
+import type { GroupVersion } from '@/lib/analysis/admission/endpoints';
+import { crd, version } from '@/lib/model/examples/builders';
+import {
+  apiVersionOf,
+  splitApiVersion,
+  type CrdObject,
+  type Labels,
+} from '@/lib/model/snapshot/objects';
 
 export const LABEL_VALUES = { env: ['prod', 'dev'], tier: ['web', 'db'] };
 

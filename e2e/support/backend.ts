@@ -1,7 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
-import { SERVICE_NAME_LABEL, type ClientConfig, type Operation } from '@/lib/snapshot/objects';
+import {
+  SERVICE_NAME_LABEL,
+  type ClientConfig,
+  type Operation,
+} from '@/lib/model/snapshot/objects';
 import { createAuthority, type Authority, type KeyPair } from './certificates';
 import type { ControlPlane } from './control-plane';
 import { freePort } from './processes';

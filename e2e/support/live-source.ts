@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
-import type { Capture } from '@/lib/snapshot/capture';
-import type { Input, InputName } from '@/lib/snapshot/inputs';
-import { objectKey, type ClusterObject } from '@/lib/snapshot/objects';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import type { Input, InputName } from '@/lib/model/snapshot/inputs';
+import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import { clusterSources } from '@/lib/sources/cluster/cluster-source';
 import type { Timings } from '@/lib/sources/cluster/timings';
 import type { Source } from '@/lib/sources/source';

@@ -2,9 +2,9 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/words';
-import type { NotEvaluated } from '@/lib/checks/run';
-import { isAtLeast, SEVERITIES, type Severity } from '@/lib/checks/severity';
-import type { Finding } from '@/lib/report/findings';
+import type { NotEvaluated } from '@/lib/analysis/checks/run';
+import { isAtLeast, SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
+import type { Finding } from '@/lib/analysis/report/findings';
 import { EXIT } from './output';
 
 export interface GateOptions {

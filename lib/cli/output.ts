@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { printable } from '@/lib/exports/escape';
+import { printable } from '@/lib/present/exports/escape';
 
 export const EXIT = { done: 0, findings: 1, failed: 2 } as const;
 

@@ -1,8 +1,8 @@
 import { UserError } from '@/lib/base/errors';
-import { PLACEHOLDER_TARGET } from '@/lib/fixes/kubectl';
-import type { Analysis } from '@/lib/report/analysis';
-import { requireInputs } from '@/lib/snapshot/input-messages';
-import { REQUIRED_INPUTS } from '@/lib/snapshot/inputs';
+import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { requireInputs } from '@/lib/model/snapshot/input-messages';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { openConfig, openSources, type SourceOptions } from './source-options';
 
 /** Reads the one source of a command that answers once and exits. */
@@ -15,7 +15,7 @@ export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
 
   const [capture, { analyse }] = await Promise.all([
     source.read(),
-    import('@/lib/report/analysis'),
+    import('@/lib/analysis/report/analysis'),
   ]);
   requireInputs(capture, REQUIRED_INPUTS);
   return analyse(capture, { config, target: source.kubectl ?? PLACEHOLDER_TARGET });

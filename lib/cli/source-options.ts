@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { UserError } from '@/lib/base/errors';
-import { NO_CONFIG, type Config } from '@/lib/config/config';
+import { NO_CONFIG, type Config } from '@/lib/model/config/config';
 import type { Manifests } from '@/lib/sources/files/read-manifests';
 import { fixedSource, type Source } from '@/lib/sources/source';
 import { tell } from './output';
@@ -116,7 +116,7 @@ export async function openConfig({ config }: SourceOptions): Promise<Config> {
   if (config === undefined) return NO_CONFIG;
   const [{ readConfig }, { CHECKS }] = await Promise.all([
     import('@/lib/sources/files/read-config'),
-    import('@/lib/checks/registry'),
+    import('@/lib/analysis/checks/registry'),
   ]);
   return readConfig(
     config,

@@ -1,4 +1,4 @@
-import { withQuery, type Query } from '@/lib/links/links';
+import { withQuery, type Query } from '@/lib/model/links/links';
 
 export class ApiError extends Error {
   constructor(

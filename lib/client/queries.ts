@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Query } from '@/lib/links/links';
+import type { Query } from '@/lib/model/links/links';
 import type { PageData } from '@/lib/server/api/page-data';
-import type { ClustersDocument, ClusterStatus } from '@/lib/views/fleet';
+import type { ClustersDocument, ClusterStatus } from '@/lib/present/views/fleet';
 import { fetchJson, type ApiError } from './api';
 import { CLUSTERS_KEY, LIVE, parametersOf, type PageView } from './query-keys';
 import { useClusterParameter, usePathSegments, useUrlQuery } from './url-state';

@@ -1,5 +1,5 @@
 // Shared with the server, which puts a page's first data under the same keys.
-import type { Query } from '@/lib/links/links';
+import type { Query } from '@/lib/model/links/links';
 
 /** The first part of the key of a query that follows the cluster. The cluster's id comes second. */
 export const LIVE = 'live';

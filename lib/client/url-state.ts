@@ -1,6 +1,6 @@
 import { useParams, useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
-import { decodeSegments, withQuery, type Query } from '@/lib/links/links';
+import { decodeSegments, withQuery, type Query } from '@/lib/model/links/links';
 
 /** Filters and selections live in the URL, so that any view can go into a runbook. */
 export function useUrlQuery(): Query {

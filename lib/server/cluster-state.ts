@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import { UserError } from '@/lib/base/errors';
-import { record, type Timeline } from '@/lib/changes/timeline';
-import { analyse, type Analysis, type Settings } from '@/lib/report/analysis';
-import type { Capture } from '@/lib/snapshot/capture';
-import { isTrouble } from '@/lib/snapshot/snapshot';
+import { record, type Timeline } from '@/lib/questions/changes/timeline';
+import { analyse, type Analysis, type Settings } from '@/lib/analysis/report/analysis';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { isTrouble } from '@/lib/model/snapshot/snapshot';
 import type { Source } from '@/lib/sources/source';
 
 /** The one watch on a cluster, which all viewers share. */

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { NO_CONFIG } from '@/lib/config/config';
-import { clientConfig, validator } from '@/lib/examples/builders';
-import { EXPIRED_CA, VALID_CA } from '@/lib/examples/certificates';
-import { exampleCapture } from '@/lib/examples/cluster';
-import { analyse } from '@/lib/report/analysis';
-import type { Capture } from '@/lib/snapshot/capture';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import { clientConfig, validator } from '@/lib/model/examples/builders';
+import { EXPIRED_CA, VALID_CA } from '@/lib/model/examples/certificates';
+import { exampleCapture } from '@/lib/model/examples/cluster';
+import { analyse } from '@/lib/analysis/report/analysis';
+import type { Capture } from '@/lib/model/snapshot/capture';
 import { metricsOf } from './metrics';
 
 const NOW = Date.parse('2026-01-01T01:00:00Z');

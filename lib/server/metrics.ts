@@ -1,10 +1,10 @@
 import { Gauge, Registry } from 'prom-client';
-import { CHECKS } from '@/lib/checks/registry';
-import { SEVERITIES } from '@/lib/checks/severity';
-import { caExpiryOf } from '@/lib/health/ca-bundle';
-import type { Analysis } from '@/lib/report/analysis';
-import { reportOf } from '@/lib/report/report';
-import { isKnown, REQUIRED_INPUTS, type InputState } from '@/lib/snapshot/inputs';
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { SEVERITIES } from '@/lib/analysis/checks/severity';
+import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { reportOf } from '@/lib/analysis/report/report';
+import { isKnown, REQUIRED_INPUTS, type InputState } from '@/lib/model/snapshot/inputs';
 
 interface Sample {
   readonly labels: Readonly<Record<string, string>>;

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Logger } from 'pino';
-import type { Config } from '@/lib/config/config';
-import { PLACEHOLDER_TARGET } from '@/lib/fixes/kubectl';
+import type { Config } from '@/lib/model/config/config';
+import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
 import type { Source } from '@/lib/sources/source';
 import { createApi } from './api/api';
 import { watchCluster } from './cluster-state';

@@ -1,4 +1,4 @@
-import type { Capture } from '@/lib/snapshot/capture';
+import type { Capture } from '@/lib/model/snapshot/capture';
 
 /** How kubectl reaches the same cluster from this machine. */
 export interface KubectlAccess {

@@ -5,7 +5,7 @@ import { applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
 import { outputOption, print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { collect, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
-import type { REPORT_FORMATS } from '@/lib/exports/formats';
+import type { REPORT_FORMATS } from '@/lib/present/exports/formats';
 
 interface AuditOptions extends SourceOptions, GateOptions {
   readonly output: keyof typeof REPORT_FORMATS;
@@ -21,7 +21,7 @@ export function auditCommand(): Command {
 }
 
 async function requireKnownChecks(ids: readonly string[]): Promise<void> {
-  const known = (await import('@/lib/checks/registry')).CHECKS.map(({ id }) => id);
+  const known = (await import('@/lib/analysis/checks/registry')).CHECKS.map(({ id }) => id);
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown === undefined) return;
   const similar = listOf(nearMatches(unknown, known, 3));
@@ -33,8 +33,8 @@ async function audit(options: AuditOptions): Promise<void> {
   // The checks load while the cluster answers.
   const [analysis, { onlyChecks, reportOf }, { REPORT_FORMATS }] = await Promise.all([
     readAnalysis(options),
-    import('@/lib/report/report'),
-    import('@/lib/exports/formats'),
+    import('@/lib/analysis/report/report'),
+    import('@/lib/present/exports/formats'),
   ]);
   const report = options.check ? onlyChecks(reportOf(analysis), options.check) : reportOf(analysis);
   print(REPORT_FORMATS[options.output](report));

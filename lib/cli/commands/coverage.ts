@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { outputOption, print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
-import { requireResource } from '@/lib/snapshot/resolve';
+import { requireResource } from '@/lib/model/snapshot/resolve';
 
 interface CoverageOptions extends SourceOptions {
   readonly output: 'text' | 'json' | 'csv';
@@ -22,9 +22,9 @@ async function coverage(resource: string | undefined, options: CoverageOptions):
   const [{ snapshot }, { coverageDocument }, { COVERAGE_FORMATS }, { coverageText }] =
     await Promise.all([
       readAnalysis(options),
-      import('@/lib/report/coverage-document'),
-      import('@/lib/exports/formats'),
-      import('@/lib/exports/text/coverage'),
+      import('@/lib/analysis/report/coverage-document'),
+      import('@/lib/present/exports/formats'),
+      import('@/lib/present/exports/text/coverage'),
     ]);
   const resources = resource === undefined ? undefined : [requireResource(snapshot, resource)];
   const document = coverageDocument(snapshot, { resources, namespace: options.namespace });

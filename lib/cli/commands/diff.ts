@@ -10,7 +10,7 @@ import {
   withSourceOptions,
   type SourceOptions,
 } from '@/lib/cli/source-options';
-import { printableJson } from '@/lib/exports/escape';
+import { printableJson } from '@/lib/present/exports/escape';
 
 interface DiffOptions extends SourceOptions, GateOptions {
   readonly output: 'text' | 'json' | 'markdown';
@@ -49,10 +49,10 @@ async function compare(options: DiffOptions): Promise<void> {
   const [current, { against, proposing }, { diff }, { diffText }, { diffMarkdown }] =
     await Promise.all([
       readAnalysis(options),
-      import('@/lib/diff/compare'),
-      import('@/lib/diff/diff'),
-      import('@/lib/exports/text/diff'),
-      import('@/lib/exports/markdown'),
+      import('@/lib/questions/diff/compare'),
+      import('@/lib/questions/diff/diff'),
+      import('@/lib/present/exports/text/diff'),
+      import('@/lib/present/exports/markdown'),
     ]);
   const result = diff((options.proposed ? proposing : against)(current, capture));
   print(

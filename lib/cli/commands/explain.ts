@@ -8,7 +8,7 @@ import {
   withSourceOptions,
   type SourceOptions,
 } from '@/lib/cli/source-options';
-import { printableJson } from '@/lib/exports/escape';
+import { printableJson } from '@/lib/present/exports/escape';
 
 interface ExplainOptions extends SourceOptions {
   readonly output: 'text' | 'json';
@@ -58,8 +58,8 @@ async function explain(options: ExplainOptions): Promise<void> {
     readAnalysis(options),
     import('@/lib/sources/files/read-text'),
     import('@/lib/sources/files/documents'),
-    import('@/lib/simulator/inputs'),
-    import('@/lib/exports/text/explanation'),
+    import('@/lib/questions/simulator/inputs'),
+    import('@/lib/present/exports/text/explanation'),
   ]);
   const name = nameOf(path);
   const documents = parseDocuments(name, await readText(path));

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
-import { printableJson } from '@/lib/exports/escape';
+import { printableJson } from '@/lib/present/exports/escape';
 
 export function snapshotCommand(): Command {
   return withSourceOptions(new Command('snapshot'))

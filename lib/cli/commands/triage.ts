@@ -2,8 +2,8 @@ import { Command } from 'commander';
 import { outputOption, print, tell } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { refuseSharedInput, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
-import { printableJson } from '@/lib/exports/escape';
-import type { TriageChoices } from '@/lib/triage/triage';
+import { printableJson } from '@/lib/present/exports/escape';
+import type { TriageChoices } from '@/lib/questions/triage/triage';
 
 type TriageOptions = SourceOptions & TriageChoices & { readonly output: 'text' | 'json' };
 
@@ -20,9 +20,9 @@ async function triageError(options: TriageOptions): Promise<void> {
   refuseSharedInput(options, 'the error', ['-']);
   const [{ readText }, { MAX_ERROR_LENGTH }, { triage }, { triageText }] = await Promise.all([
     import('@/lib/sources/files/read-text'),
-    import('@/lib/triage/parse'),
-    import('@/lib/triage/triage'),
-    import('@/lib/exports/text/triage'),
+    import('@/lib/questions/triage/parse'),
+    import('@/lib/questions/triage/triage'),
+    import('@/lib/present/exports/text/triage'),
   ]);
   if (process.stdin.isTTY) tell('Paste the error, then press Ctrl-D.');
   const text = await readText('-', MAX_ERROR_LENGTH);

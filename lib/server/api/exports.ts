@@ -1,14 +1,14 @@
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
-import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/exports/formats';
-import type { Query } from '@/lib/links/links';
-import type { Analysis } from '@/lib/report/analysis';
-import { coverageDocument } from '@/lib/report/coverage-document';
-import type { Finding } from '@/lib/report/findings';
-import { reportOf } from '@/lib/report/report';
-import { filterFindings } from '@/lib/views/findings';
-import { filterResources, typesFor } from '@/lib/views/matrix-filter';
-import { configurationKind } from '@/lib/snapshot/snapshot';
+import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats';
+import type { Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { coverageDocument } from '@/lib/analysis/report/coverage-document';
+import type { Finding } from '@/lib/analysis/report/findings';
+import { reportOf } from '@/lib/analysis/report/report';
+import { filterFindings } from '@/lib/present/views/findings';
+import { filterResources, typesFor } from '@/lib/present/views/matrix-filter';
+import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import { download } from './respond';
 
 const FILE_TYPES: Readonly<Record<string, readonly [contentType: string, extension: string]>> = {

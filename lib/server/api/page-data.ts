@@ -2,13 +2,13 @@
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import type { ClusterState } from '@/lib/server/cluster-state';
-import { CONFIGURATION_INPUTS } from '@/lib/snapshot/inputs';
-import { unknownInputs } from '@/lib/snapshot/snapshot';
-import { trafficOf, type Traffic } from '@/lib/traffic/traffic';
-import { changesView, type ChangesView } from '@/lib/views/changes';
-import { differencesView, type Difference } from '@/lib/views/fleet';
-import { typesFor } from '@/lib/views/matrix-filter';
-import { VIEWS, VIEWS_WITHOUT_CLUSTER } from '@/lib/views/views';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unknownInputs } from '@/lib/model/snapshot/snapshot';
+import { trafficOf, type Traffic } from '@/lib/questions/traffic/traffic';
+import { changesView, type ChangesView } from '@/lib/present/views/changes';
+import { differencesView, type Difference } from '@/lib/present/views/fleet';
+import { typesFor } from '@/lib/present/views/matrix-filter';
+import { VIEWS, VIEWS_WITHOUT_CLUSTER } from '@/lib/present/views/views';
 import { clusterFor, loadedAnalysis, queryOf } from './requests';
 
 export type PageData = { [Name in keyof typeof VIEWS]: ReturnType<(typeof VIEWS)[Name]> } & {

@@ -1,16 +1,16 @@
 // The routes that take a body. What is sent is used for the one answer, and never stored or logged.
 import * as z from 'zod';
 import { parseWith } from '@/lib/base/validation';
-import { against, proposing, type Comparison } from '@/lib/diff/compare';
+import { against, proposing, type Comparison } from '@/lib/questions/diff/compare';
 import type { ClusterState } from '@/lib/server/cluster-state';
-import { explain, type Explanation } from '@/lib/simulator/explain';
-import { explainManifest } from '@/lib/simulator/inputs';
-import { requestShape, userInfoShape } from '@/lib/simulator/request';
-import { REQUIRED_INPUTS } from '@/lib/snapshot/inputs';
+import { explain, type Explanation } from '@/lib/questions/simulator/explain';
+import { explainManifest } from '@/lib/questions/simulator/inputs';
+import { requestShape, userInfoShape } from '@/lib/questions/simulator/request';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { parseDocuments } from '@/lib/sources/files/documents';
 import { MAX_UPLOAD_BYTES } from '@/lib/sources/files/limits';
 import { parseUpload } from '@/lib/sources/files/read-manifests';
-import { triage, type Triage } from '@/lib/triage/triage';
+import { triage, type Triage } from '@/lib/questions/triage/triage';
 import { loadedAnalysis, queryOf, readBody, readBytes } from './requests';
 
 const explainBody = z.object({ request: requestShape });

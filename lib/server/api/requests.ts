@@ -1,10 +1,10 @@
 import { UserError } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/words';
-import type { Query } from '@/lib/links/links';
-import type { Analysis } from '@/lib/report/analysis';
+import type { Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { ClusterState } from '@/lib/server/cluster-state';
-import { requireInputs } from '@/lib/snapshot/input-messages';
-import { CONFIGURATION_INPUTS, type InputName } from '@/lib/snapshot/inputs';
+import { requireInputs } from '@/lib/model/snapshot/input-messages';
+import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
 import { parseDocuments } from '@/lib/sources/files/documents';
 import { tooLarge } from '@/lib/sources/files/limits';
 import { decode, readUpTo } from '@/lib/sources/files/read-text';

@@ -1,7 +1,7 @@
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Logger } from 'pino';
-import type { Config } from '@/lib/config/config';
+import type { Config } from '@/lib/model/config/config';
 import { createGate } from '@/lib/server/auth/gate';
 import type { Auth } from '@/lib/server/auth/settings';
 import { createLog, sendConsoleTo } from '@/lib/server/log';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { listOf, nearMatches } from '@/lib/base/words';
-import { INPUT_NAMES } from '@/lib/snapshot/inputs';
+import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import type { Source } from '@/lib/sources/source';
 import { accessOf, inClusterAccess, type Access } from './access';
 import { ApiClient } from './api-client';

@@ -3,7 +3,7 @@ import {
   servedVersionsOf,
   type ApiGroupDiscoveryList,
   type ServedVersion,
-} from '@/lib/snapshot/discovery';
+} from '@/lib/model/snapshot/discovery';
 import { Failure } from './failure';
 import { Feed, pause } from './feed';
 

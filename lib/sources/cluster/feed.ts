@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Input } from '@/lib/snapshot/inputs';
+import type { Input } from '@/lib/model/snapshot/inputs';
 import type { ApiClient } from './api-client';
 import { failureOf, type Failure } from './failure';
 import type { Timings } from './timings';

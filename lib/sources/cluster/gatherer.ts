@@ -1,5 +1,5 @@
 import { indexBy } from '@/lib/base/collections';
-import type { Capture } from '@/lib/snapshot/capture';
+import type { Capture } from '@/lib/model/snapshot/capture';
 import {
   CONFIGURATION_INPUTS,
   INPUT_KINDS,
@@ -10,8 +10,8 @@ import {
   type Input,
   type InputName,
   type ObjectInput,
-} from '@/lib/snapshot/inputs';
-import { objectKey, type ClusterObject, type ServiceObject } from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/inputs';
+import { objectKey, type ClusterObject, type ServiceObject } from '@/lib/model/snapshot/objects';
 import { DiscoveryFeed } from './discovery-feed';
 import type { FeedContext } from './feed';
 import { inputStateOf, waitingFor } from './input-state';

@@ -1,4 +1,9 @@
-import { rbacRuleFor, REQUIRED_INPUTS, type Input, type InputName } from '@/lib/snapshot/inputs';
+import {
+  rbacRuleFor,
+  REQUIRED_INPUTS,
+  type Input,
+  type InputName,
+} from '@/lib/model/snapshot/inputs';
 import { withRuleToAdd } from './failure';
 import type { FeedHealth } from './feed';
 

@@ -1,4 +1,4 @@
-import type { ClusterObject } from '@/lib/snapshot/objects';
+import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import type { ApiClient } from './api-client';
 import { Failure } from './failure';
 import { requestPath, type Selection } from './selection';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { INPUT_KINDS, type Input } from '@/lib/snapshot/inputs';
-import { apiVersionOf, objectKey, type ClusterObject } from '@/lib/snapshot/objects';
-import { trimObject } from '@/lib/snapshot/trim';
+import { INPUT_KINDS, type Input } from '@/lib/model/snapshot/inputs';
+import { apiVersionOf, objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
+import { trimObject } from '@/lib/model/snapshot/trim';
 import { Failure, refusalOf, type Status } from './failure';
 import { Feed, type FeedContext } from './feed';
 import { listPages } from './list-pages';

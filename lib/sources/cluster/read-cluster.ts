@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { UserError } from '@/lib/base/errors';
-import type { Capture } from '@/lib/snapshot/capture';
-import { REQUIRED_INPUTS } from '@/lib/snapshot/inputs';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { ApiClient } from './api-client';
 import { failureOf, withRuleToAdd } from './failure';
 import { pause } from './feed';

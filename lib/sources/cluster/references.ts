@@ -1,6 +1,6 @@
 import { own, uniqueBy } from '@/lib/base/collections';
 import { isDnsLabel } from '@/lib/base/names';
-import { inputOf, type ObjectInput } from '@/lib/snapshot/inputs';
+import { inputOf, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import {
   INJECT_CA_FROM,
   SERVICE_NAME_LABEL,
@@ -9,7 +9,7 @@ import {
   type ConfigurationObject,
   type ServiceObject,
   type WorkloadObject,
-} from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/objects';
 
 export interface Reference {
   readonly namespace?: string;

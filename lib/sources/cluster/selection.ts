@@ -1,6 +1,6 @@
 import { groupBy, unique } from '@/lib/base/collections';
-import { INPUT_KINDS, type ObjectInput } from '@/lib/snapshot/inputs';
-import { apiVersionOf, SERVICE_NAME_LABEL } from '@/lib/snapshot/objects';
+import { INPUT_KINDS, type ObjectInput } from '@/lib/model/snapshot/inputs';
+import { apiVersionOf, SERVICE_NAME_LABEL } from '@/lib/model/snapshot/objects';
 import type { Reference } from './references';
 
 /** The part of an input that one list, and the watch after it, asks for. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Capture } from '@/lib/snapshot/capture';
-import { isKnown } from '@/lib/snapshot/inputs';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { isKnown } from '@/lib/model/snapshot/inputs';
 import type { ApiClient } from './api-client';
 import { Gatherer } from './gatherer';
 import type { Timings } from './timings';

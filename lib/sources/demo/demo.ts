@@ -1,8 +1,8 @@
-import { INPUT_NAMES } from '@/lib/snapshot/inputs';
-import type { Capture } from '@/lib/snapshot/capture';
-import { BUILT_INS } from '@/lib/snapshot/resources';
-import type { ServedVersion } from '@/lib/snapshot/discovery';
-import { trimObject } from '@/lib/snapshot/trim';
+import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { BUILT_INS } from '@/lib/model/snapshot/resources';
+import type { ServedVersion } from '@/lib/model/snapshot/discovery';
+import { trimObject } from '@/lib/model/snapshot/trim';
 import { operators } from './operators';
 import { platform } from './platform';
 

@@ -1,4 +1,4 @@
-import type { FieldSet, ManagedFieldsEntry, WebhookManifest } from '@/lib/snapshot/objects';
+import type { FieldSet, ManagedFieldsEntry, WebhookManifest } from '@/lib/model/snapshot/objects';
 
 function fieldSet(fields: readonly string[]): FieldSet {
   return Object.fromEntries(fields.map((field) => [`f:${field}`, {}]));

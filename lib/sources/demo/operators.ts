@@ -10,13 +10,13 @@ import {
   validating,
   version,
   webhook,
-} from '@/lib/examples/builders';
+} from '@/lib/model/examples/builders';
 import {
   INJECT_CA_FROM,
   type ClusterObject,
   type ObjectMeta,
   type WebhookManifest,
-} from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/objects';
 import { written } from './history';
 
 interface Guard extends Partial<WebhookManifest> {

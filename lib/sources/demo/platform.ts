@@ -11,8 +11,8 @@ import {
   runningApp,
   validating,
   webhook,
-} from '@/lib/examples/builders';
-import type { ClusterObject } from '@/lib/snapshot/objects';
+} from '@/lib/model/examples/builders';
+import type { ClusterObject } from '@/lib/model/snapshot/objects';
 
 const MESH = { 'mesh.acme.dev/inject': 'enabled' };
 

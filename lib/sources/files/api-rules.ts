@@ -6,7 +6,7 @@ import type {
   CrdObject,
   PolicyObject,
   WebhookManifest,
-} from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/objects';
 import { quote, type Fault, type FieldPath } from './located';
 import {
   matchConditionsFaults,

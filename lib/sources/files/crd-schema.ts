@@ -1,5 +1,5 @@
 import { isRecord } from '@/lib/base/collections';
-import type { CrdObject } from '@/lib/snapshot/objects';
+import type { CrdObject } from '@/lib/model/snapshot/objects';
 import { type Fault, type FieldPath } from './located';
 
 function within(prefix: FieldPath, fault: Fault | undefined): Fault | undefined {

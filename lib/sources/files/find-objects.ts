@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { isRecord } from '@/lib/base/collections';
-import { INPUT_KINDS, inputOf, type ObjectInput } from '@/lib/snapshot/inputs';
-import { apiVersionOf, splitApiVersion } from '@/lib/snapshot/objects';
+import { INPUT_KINDS, inputOf, type ObjectInput } from '@/lib/model/snapshot/inputs';
+import { apiVersionOf, splitApiVersion } from '@/lib/model/snapshot/objects';
 import { faultError, partOf, quote, type Fault, type Located } from './located';
 import { suggestion } from './shape-faults';
 

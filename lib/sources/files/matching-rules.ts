@@ -3,7 +3,7 @@ import type {
   MatchCondition,
   MatchResources,
   RuleManifest,
-} from '@/lib/snapshot/objects';
+} from '@/lib/model/snapshot/objects';
 import { quote, type FieldPath } from './located';
 import {
   labelValueFaults,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareText, groupBy, sortBy, type NonEmpty } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
-import { objectKey } from '@/lib/snapshot/objects';
+import { objectKey } from '@/lib/model/snapshot/objects';
 import { quote } from './located';
 import type { FoundObject } from './read-object';
 

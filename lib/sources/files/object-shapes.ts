@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { OPERATIONS, splitApiVersion, type Kind } from '@/lib/snapshot/objects';
+import { OPERATIONS, splitApiVersion, type Kind } from '@/lib/model/snapshot/objects';
 import { fields, time } from './shape-faults';
 
 // Fields and their types. Where a misspelt field would change a verdict, `fields` lists all that

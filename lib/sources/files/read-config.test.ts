@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { expect, it } from 'vitest';
-import { NO_CONFIG } from '@/lib/config/config';
+import { NO_CONFIG } from '@/lib/model/config/config';
 import { scratchFolder } from './fixtures/scratch-folder';
 import { configJsonSchema, readConfig } from './read-config';
 

@@ -2,7 +2,7 @@ import { RE2JS } from 're2js';
 import * as z from 'zod';
 import { isRecord } from '@/lib/base/collections';
 import { messageOf, UserError } from '@/lib/base/errors';
-import type { Config } from '@/lib/config/config';
+import type { Config } from '@/lib/model/config/config';
 import { locateDocuments } from './documents';
 import { MAX_CONFIG_BYTES } from './limits';
 import { faultError, type Fault } from './located';

@@ -1,9 +1,9 @@
 import { unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { count, listOf } from '@/lib/base/words';
-import type { Capture } from '@/lib/snapshot/capture';
-import { INPUT_KINDS, inputOf, OBJECT_INPUTS, type Input } from '@/lib/snapshot/inputs';
-import { objectKey, type ClusterObject } from '@/lib/snapshot/objects';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { INPUT_KINDS, inputOf, OBJECT_INPUTS, type Input } from '@/lib/model/snapshot/inputs';
+import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import { locateDocuments } from './documents';
 import { findObjects, looksLikeManifest } from './find-objects';
 import { MAX_UPLOAD_BYTES, tooLarge } from './limits';

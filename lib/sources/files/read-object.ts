@@ -1,8 +1,8 @@
 import { isRecord, sortBy } from '@/lib/base/collections';
-import type { Origin } from '@/lib/snapshot/capture';
-import { isNamespacedInput, type ObjectInput } from '@/lib/snapshot/inputs';
-import type { ClusterObject, CrdObject } from '@/lib/snapshot/objects';
-import { trimObject } from '@/lib/snapshot/trim';
+import type { Origin } from '@/lib/model/snapshot/capture';
+import { isNamespacedInput, type ObjectInput } from '@/lib/model/snapshot/inputs';
+import type { ClusterObject, CrdObject } from '@/lib/model/snapshot/objects';
+import { trimObject } from '@/lib/model/snapshot/trim';
 import { apiRuleFault } from './api-rules';
 import { crdSchemaFault } from './crd-schema';
 import { RENDER_ADVICE } from './documents';

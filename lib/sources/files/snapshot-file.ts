@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '@/lib/base/collections';
-import type { Capture } from '@/lib/snapshot/capture';
-import { INPUT_NAMES, inputOf, type Input } from '@/lib/snapshot/inputs';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { INPUT_NAMES, inputOf, type Input } from '@/lib/model/snapshot/inputs';
 import { isHuge } from './limits';
 import { faultError, partOf, type Located } from './located';
 import { readSavedObject } from './read-object';

@@ -1,0 +1,99 @@
+// The steps that matching a webhook and matching a policy have in common.
+import { listOf } from '@/lib/base/words';
+import { apiVersionOf } from '@/lib/model/snapshot/objects';
+import type { Criteria, Policy, Rule, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import { matchConditions } from './conditions';
+import type { AdmissionRequest } from './request';
+import { explainMiss } from './rules';
+import { matchNamespaceSelector, matchObjectSelector } from './selectors';
+import { variablesFor } from './variables';
+import { skipped, undecided, type RuleMatch, type Verdict } from './verdict';
+
+/** What stands between a request and a rule that matches it. Undefined where nothing does. */
+export type Obstacle = Verdict | undefined;
+
+export function selectorObstacles(
+  criteria: Criteria,
+  request: AdmissionRequest,
+  snapshot: Snapshot,
+): Obstacle[] {
+  return [
+    matchNamespaceSelector(criteria.namespaceSelector, request, snapshot),
+    matchObjectSelector(criteria.objectSelector, request),
+  ];
+}
+
+export function conditionObstacle(
+  subject: Webhook | Policy,
+  request: AdmissionRequest,
+  match: RuleMatch,
+): Obstacle {
+  if (subject.matchConditions.length === 0) return undefined;
+  const variables = variablesFor(request, match.sent);
+  return matchConditions(subject.matchConditions, subject.failurePolicy, variables);
+}
+
+export function missVerdict(
+  rules: readonly Rule[],
+  { endpoint, operation }: AdmissionRequest,
+): Verdict {
+  const miss = explainMiss(rules, endpoint, operation);
+  if (miss.reason !== 'version' || endpoint.api.origin !== 'unknown') return miss;
+  const message =
+    'A rule names another version. Without the CRD it is unknown whether that one exists.';
+  return undecided('equivalents-unknown', message);
+}
+
+function describeMatch({ ruleIndex, sent, converted }: RuleMatch): string {
+  return converted
+    ? `Rule ${ruleIndex + 1} names ${apiVersionOf(sent)}, so the request is converted to it.`
+    : `Rule ${ruleIndex + 1} matches.`;
+}
+
+export function settle(
+  match: RuleMatch,
+  obstacles: readonly Obstacle[],
+  request: AdmissionRequest,
+): Verdict {
+  const present = obstacles.filter((obstacle) => obstacle !== undefined);
+  const certain = present.find(({ outcome }) => outcome === 'skipped');
+  if (certain) return { ...certain, match };
+
+  if (request.endpoint.api.origin === 'aggregated') {
+    const message = `${describeMatch(match)} An extension server handles this API, and may not run admission.`;
+    return undecided('extension-server', message);
+  }
+
+  if (request.endpoint.api.origin === 'unknown' && match.converted) {
+    const message = 'A rule names another version. Which one is sent depends on the CRD.';
+    return undecided('equivalents-unknown', message);
+  }
+
+  const [first] = present;
+  if (!first) {
+    const reason = match.converted ? 'equivalent' : 'direct';
+    return { outcome: 'called', reason, message: describeMatch(match), match };
+  }
+  const failing = present.find(
+    ({ reason }) => reason === 'match-condition-error' || reason === 'dry-run',
+  );
+  return {
+    outcome: present.every(({ outcome }) => outcome === 'refused') ? 'refused' : 'undecided',
+    reason: (failing ?? first).reason,
+    message: present.map(({ message }) => message).join(' '),
+    match,
+  };
+}
+
+export function exactVerdict(
+  rules: readonly Rule[],
+  { ruleIndex, sent }: RuleMatch,
+  request: AdmissionRequest,
+): Verdict {
+  const sameGroup = sent.group === request.endpoint.group;
+  const named = sameGroup ? listOf(rules[ruleIndex]?.apiVersions ?? []) : apiVersionOf(sent);
+  return skipped(
+    'exact-version',
+    `Rule ${ruleIndex + 1} names only ${named}, and matchPolicy is Exact.`,
+  );
+}

@@ -1,0 +1,90 @@
+import type {
+  Criteria,
+  Policy,
+  PolicyBinding,
+  Rule,
+  Snapshot,
+} from '@/lib/model/snapshot/snapshot';
+import {
+  conditionObstacle,
+  exactVerdict,
+  missVerdict,
+  selectorObstacles,
+  settle,
+  type Obstacle,
+} from './decide';
+import { isExemptFromPolicies } from './exemptions';
+import type { AdmissionRequest } from './request';
+import { matchRules } from './rules';
+import { skipped, undecided, type RuleMatch, type Verdict } from './verdict';
+
+/** Matches a policy's rules, which may list object names. */
+function matchNamedRules(
+  rules: readonly Rule[],
+  { matchPolicy }: Criteria,
+  { endpoint, operation, name }: AdmissionRequest,
+): { match?: RuleMatch; nameDecides: boolean } {
+  const among = (applies: (names: readonly string[]) => boolean): RuleMatch | undefined => {
+    // An emptied rule keeps its place, so that rule numbers stay true.
+    const kept = rules.map((rule) =>
+      !rule.resourceNames?.length || applies(rule.resourceNames)
+        ? rule
+        : { ...rule, resources: [] },
+    );
+    const match = matchRules(kept, endpoint, operation);
+    return match?.converted && matchPolicy === 'Exact' ? undefined : match;
+  };
+  const certain = among((names) => name !== undefined && names.includes(name));
+  const possible = name === undefined && !certain ? among(() => true) : undefined;
+  return { match: certain ?? possible, nameDecides: possible !== undefined };
+}
+
+function policyMiss(criteria: Criteria, request: AdmissionRequest): Verdict {
+  const match = matchRules(criteria.rules, request.endpoint, request.operation);
+  if (!match) return missVerdict(criteria.rules, request);
+  return match.converted && criteria.matchPolicy === 'Exact'
+    ? exactVerdict(criteria.rules, match, request)
+    : skipped('resource-name', 'Its rules list other object names.');
+}
+
+function narrowingObstacles(
+  criteria: Criteria,
+  request: AdmissionRequest,
+  snapshot: Snapshot,
+): Obstacle[] {
+  const included = matchNamedRules(criteria.rules, criteria, request);
+  const excluded = matchNamedRules(criteria.excludeRules ?? [], criteria, request);
+  // A binding without rules narrows nothing.
+  if (criteria.rules.length > 0 && !included.match) return [policyMiss(criteria, request)];
+  if (excluded.match && !excluded.nameDecides) {
+    return [skipped('excluded', 'An excludeResourceRule matches.')];
+  }
+  const byName = included.nameDecides || excluded.nameDecides;
+  return [
+    byName ? undecided('resource-name', 'Only for certain object names.') : undefined,
+    ...selectorObstacles(criteria, request, snapshot),
+  ];
+}
+
+/** Whether a policy is evaluated through one of its bindings, which can only narrow it. */
+export function matchPolicy(
+  policy: Policy,
+  binding: PolicyBinding,
+  request: AdmissionRequest,
+  snapshot: Snapshot,
+): Verdict {
+  const { endpoint, operation } = request;
+  if (isExemptFromPolicies(endpoint)) {
+    return skipped('exempt', `${endpoint.resource} never reach policies.`);
+  }
+  if (policy.type === 'mutating' && operation === 'DELETE') {
+    return skipped('operation', 'A mutating policy never applies to DELETE.');
+  }
+
+  const { match } = matchNamedRules(policy.rules, policy, request);
+  if (!match) return policyMiss(policy, request);
+  const obstacles = [policy, binding].flatMap((criteria) =>
+    narrowingObstacles(criteria, request, snapshot),
+  );
+  return settle(match, [...obstacles, conditionObstacle(policy, request, match)], request);
+}

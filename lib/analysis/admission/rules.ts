@@ -1,0 +1,109 @@
+// Mirrors k8s.io/apiserver: admission/plugin/webhook/predicates/rules and generic.ShouldCallHook.
+import { listOf } from '@/lib/base/words';
+import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
+import type { Rule } from '@/lib/model/snapshot/snapshot';
+import { endpointName, type Address, type Endpoint, type GroupVersion } from './endpoints';
+import { skipped, type RuleMatch, type Verdict } from './verdict';
+
+export function allows(entries: readonly string[], value: string): boolean {
+  return entries.includes('*') || entries.includes(value);
+}
+
+export function splitResource(entry: string): { resource: string; subresource: string } {
+  const slash = entry.indexOf('/');
+  if (slash < 0) return { resource: entry, subresource: '' };
+  return { resource: entry.slice(0, slash), subresource: entry.slice(slash + 1) };
+}
+
+/** `*` leaves subresources out, while `pods/*` takes in pods themselves. */
+export function matchesResource(
+  rule: Rule,
+  address: Pick<Address, 'resource' | 'subresource'>,
+): boolean {
+  return rule.resources.some((entry) => {
+    const { resource, subresource } = splitResource(entry);
+    return (
+      (resource === '*' || resource === address.resource) &&
+      (subresource === '*' || subresource === address.subresource)
+    );
+  });
+}
+
+function matchesScope({ scope }: Rule, { api }: Endpoint): boolean {
+  return scope === '*' || (scope === 'Namespaced') === api.namespaced;
+}
+
+function matchesVersion(rule: Rule, { group, version }: GroupVersion): boolean {
+  return allows(rule.apiGroups, group) && allows(rule.apiVersions, version);
+}
+
+function matchesButForVersion(rule: Rule, endpoint: Endpoint, operation: Operation): boolean {
+  return (
+    allows(rule.operations, operation) &&
+    matchesScope(rule, endpoint) &&
+    matchesResource(rule, endpoint)
+  );
+}
+
+/** A direct match in any rule wins. Failing that: the first rule's first equivalent version. */
+export function matchRules(
+  rules: readonly Rule[],
+  endpoint: Endpoint,
+  operation: Operation,
+): RuleMatch | undefined {
+  let equivalent: RuleMatch | undefined;
+  for (const [ruleIndex, rule] of rules.entries()) {
+    if (!matchesButForVersion(rule, endpoint, operation)) continue;
+    if (matchesVersion(rule, endpoint)) return { ruleIndex, sent: endpoint, converted: false };
+    const sent = endpoint.equivalents.find((each) => matchesVersion(rule, each));
+    if (sent) equivalent ??= { ruleIndex, sent, converted: true };
+  }
+  return equivalent;
+}
+
+/** The one reason why no rule matches, taken from the rules that come closest. */
+export function explainMiss(
+  rules: readonly Rule[],
+  endpoint: Endpoint,
+  operation: Operation,
+): Verdict {
+  if (rules.length === 0) return skipped('no-rules', 'It has no rules.');
+
+  const groups = [endpoint, ...endpoint.equivalents].map(({ group }) => group);
+  const named = rules.filter(
+    (rule) =>
+      groups.some((group) => allows(rule.apiGroups, group)) &&
+      allows(
+        rule.resources.map((entry) => splitResource(entry).resource),
+        endpoint.resource,
+      ),
+  );
+  if (named.length === 0) return skipped('resource', `No rule names ${endpoint.api.name}.`);
+
+  const exact = named.filter((rule) => matchesResource(rule, endpoint));
+  if (exact.length === 0) {
+    const entries = listOf(named.flatMap((rule) => rule.resources));
+    return skipped('subresource', `Its rules name ${entries}, not ${endpointName(endpoint)}.`);
+  }
+
+  const forOperation = exact.filter((rule) => allows(rule.operations, operation));
+  if (forOperation.length === 0) {
+    const operations = listOf(exact.flatMap((rule) => rule.operations));
+    return skipped('operation', `Its rules cover ${operations}, not ${operation}.`);
+  }
+
+  const inScope = forOperation.filter((rule) => matchesScope(rule, endpoint));
+  if (inScope.length === 0) {
+    const scope = endpoint.api.namespaced ? 'namespaced' : 'cluster-scoped';
+    return skipped(
+      'scope',
+      `Its rules have scope ${forOperation[0]?.scope}, and ${endpoint.resource} are ${scope}.`,
+    );
+  }
+
+  const versions = listOf(inScope.flatMap((rule) => rule.apiVersions));
+  return skipped(
+    'version',
+    `Its rules name ${versions}, and nothing there is equivalent to ${apiVersionOf(endpoint)}.`,
+  );
+}

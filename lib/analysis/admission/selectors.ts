@@ -1,0 +1,86 @@
+// Mirrors k8s.io/apiserver: admission/plugin/webhook/predicates/{namespace,object}.
+// Each function answers only when its selector stands in the way, or might.
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { NAMESPACE_NAME_LABEL, type LabelSelector } from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { describeSelector, selects, selectsEverything, type KnownLabels } from './labels';
+import {
+  hasObject,
+  hasOldObject,
+  isNamespaceObject,
+  type AdmissionRequest,
+  type RequestObject,
+} from './request';
+import { skipped, undecided, type Verdict } from './verdict';
+
+const UNKNOWN: KnownLabels = { labels: {}, partial: true };
+
+function labelsOf(object: RequestObject | undefined, request: AdmissionRequest): KnownLabels {
+  if (object) return { labels: object.metadata?.labels ?? {} };
+  // A Scale, Eviction, Binding or TokenRequest does not carry its parent's labels.
+  if (request.endpoint.kind !== request.endpoint.api.kind) return { labels: {} };
+  return request.labels ? { labels: request.labels } : UNKNOWN;
+}
+
+function namespaceLabels(snapshot: Snapshot, request: AdmissionRequest): KnownLabels {
+  const { endpoint, namespace, object, oldObject } = request;
+  // Upstream tests the plural alone, so a custom resource called `namespaces` is treated alike.
+  if (endpoint.resource === 'namespaces' && !endpoint.subresource && hasObject(request)) {
+    if (object || !namespace || !isNamespaceObject(request)) return labelsOf(object, request);
+    return { labels: { [NAMESPACE_NAME_LABEL]: namespace }, partial: true };
+  }
+  if (isNamespaceObject(request) && oldObject) return labelsOf(oldObject, request);
+  if (!namespace) return UNKNOWN;
+  const labels = lookup(snapshot).namespaces.get(namespace)?.metadata.labels;
+  return labels ? { labels } : { labels: { [NAMESPACE_NAME_LABEL]: namespace }, partial: true };
+}
+
+export function matchNamespaceSelector(
+  selector: LabelSelector,
+  request: AdmissionRequest,
+  snapshot: Snapshot,
+): Verdict | undefined {
+  const { endpoint, namespace } = request;
+  if (selectsEverything(selector)) return undefined;
+  if (!endpoint.api.namespaced && endpoint.resource !== 'namespaces') return undefined;
+
+  const passes = selects(selector, namespaceLabels(snapshot, request));
+  if (passes) return undefined;
+  const wanted = describeSelector(selector);
+  if (passes === false) {
+    return skipped(
+      'namespace-selector',
+      `Namespace ${namespace ?? 'of the request'} does not match ${wanted}.`,
+    );
+  }
+  const gap =
+    namespace && endpoint.api.namespaced ? ` The labels of ${namespace} are not known.` : '';
+  return undecided('namespace-selector', `Only in namespaces that match ${wanted}.${gap}`);
+}
+
+export function matchObjectSelector(
+  selector: LabelSelector,
+  request: AdmissionRequest,
+): Verdict | undefined {
+  if (selectsEverything(selector)) return undefined;
+  if (request.operation === 'CONNECT') {
+    return skipped(
+      'object-selector',
+      'A CONNECT request has no labels, so it fails every objectSelector.',
+    );
+  }
+
+  const objects = [
+    ...(hasObject(request) ? [request.object] : []),
+    ...(hasOldObject(request) ? [request.oldObject] : []),
+  ];
+  const results = objects.map((object) => selects(selector, labelsOf(object, request)));
+  if (results.includes(true)) return undefined;
+  const wanted = describeSelector(selector);
+  return results.includes(undefined)
+    ? undecided('object-selector', `Only for objects that match ${wanted}.`)
+    : skipped(
+        'object-selector',
+        `The labels of the ${request.endpoint.kind} do not match ${wanted}.`,
+      );
+}

@@ -1,0 +1,58 @@
+import type { Check } from '@/lib/analysis/checks/check';
+import { aboutWebhooks, webhookNames } from '@/lib/analysis/checks/subjects';
+import { callsOf } from '@/lib/analysis/coverage/coverage';
+import { endpointSlice, validator } from '@/lib/model/examples/builders';
+import { healthOf } from '@/lib/analysis/health/backend';
+import { backendName, type Snapshot, type Webhook } from '@/lib/model/snapshot/snapshot';
+import { byBackend } from './outage';
+
+function hangsOnOnePod(snapshot: Snapshot, webhook: Webhook): boolean {
+  const { state, endpoints } = healthOf(snapshot, webhook.backend);
+  return (
+    webhook.failurePolicy === 'Fail' &&
+    state === 'up' &&
+    endpoints.filter(({ ready }) => ready).length === 1 &&
+    callsOf(snapshot, webhook).length > 0
+  );
+}
+
+export const singleReplica: Check = {
+  id: 'single-replica',
+  family: 'backends',
+  title: 'One pod stands behind a Fail webhook',
+  flag: 'One replica',
+  inputs: ['discovery', 'services', 'endpointslices'],
+  needsRuntimeState: true,
+  runbook: {
+    severity: 'Info.',
+    meaning: 'A webhook with `failurePolicy: Fail` has exactly one ready endpoint.',
+    impact:
+      'Every restart, eviction or node failure refuses matching requests until the pod is back.',
+    diagnosis: 'See whether the workload asks for one replica, or the others are unready.',
+    mitigation: 'Run two or more replicas on different nodes, with a PodDisruptionBudget.',
+    ignoreWhen:
+      "The webhook guards only its operator's own resources, and a short wait does no harm.",
+  },
+  example: {
+    given: [validator()],
+    faulty: [endpointSlice({ ready: 1 })],
+    fixed: [endpointSlice({ ready: 2 })],
+  },
+  *run(context) {
+    const { snapshot } = context;
+    const fragile = byBackend(snapshot, (webhook) => hangsOnOnePod(snapshot, webhook));
+    for (const [key, webhooks] of fragile) {
+      const service = backendName(webhooks[0].backend);
+      yield {
+        ...aboutWebhooks(context, key, webhooks),
+        severity: 'info',
+        message: `Service ${service} has one ready endpoint. Whenever it restarts, requests that match ${webhookNames(webhooks)} are refused.`,
+        evidence: [{ field: `ready endpoints of ${service}`, value: '1' }],
+        fix: {
+          summary:
+            'If the backend supports it, run two or more replicas, with a PodDisruptionBudget.',
+        },
+      };
+    }
+  },
+};

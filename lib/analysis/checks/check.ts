@@ -1,0 +1,79 @@
+import type { Config } from '@/lib/model/config/config';
+import type { Fix } from '@/lib/analysis/fixes/fix';
+import type { FixContext } from '@/lib/analysis/fixes/remedies';
+import type { InputName } from '@/lib/model/snapshot/inputs';
+import type { ClusterObject } from '@/lib/model/snapshot/objects';
+import type { Family } from './families';
+import type { Severity } from './severity';
+
+export interface Subject {
+  readonly kind: string;
+  readonly name: string;
+  readonly webhook?: string;
+}
+
+export interface Evidence {
+  readonly field: string;
+  readonly value: string;
+}
+
+/** What a finding is about. `subjects.ts` builds these. */
+export interface Topic {
+  /** The root-cause object. With the check's id it makes the finding's id, so it never changes. */
+  readonly key: string;
+  readonly subjects: readonly Subject[];
+  /** The matrix rows to flag, as `plural.group`. */
+  readonly resources: readonly string[];
+  /** A command that shows the evidence. */
+  readonly diagnose: string;
+}
+
+export interface Observation extends Topic {
+  readonly severity: Severity;
+  readonly message: string;
+  readonly evidence: readonly Evidence[];
+  readonly fix: Fix;
+}
+
+/** A part of its job that a check could not do, and why. */
+export interface Gap {
+  readonly notEvaluated: string;
+}
+
+export interface CheckContext extends FixContext {
+  readonly config: Config;
+}
+
+/** The prose of a check's page. Text in backticks is shown as code. */
+export interface Runbook {
+  readonly severity: string;
+  readonly meaning: string;
+  readonly impact: string;
+  readonly diagnosis: string;
+  readonly mitigation: string;
+  readonly ignoreWhen: string;
+}
+
+/** Objects to add to the example cluster. The tests see that `faulty` fires and `fixed` does not. */
+export interface Example {
+  readonly given?: readonly ClusterObject[];
+  readonly config?: Partial<Config>;
+  readonly faulty: readonly ClusterObject[];
+  readonly fixed: readonly ClusterObject[];
+}
+
+export interface Check {
+  /** Runbooks link to it, so it never changes. */
+  readonly id: string;
+  readonly family: Family;
+  readonly title: string;
+  /** A word or two for a matrix row. */
+  readonly flag: string;
+  /** If one of these is unknown, the check is reported as not evaluated. */
+  readonly inputs: readonly InputName[];
+  /** It judges what is running, which partial manifests do not show. */
+  readonly needsRuntimeState?: true;
+  readonly runbook: Runbook;
+  readonly example: Example;
+  run(context: CheckContext): Iterable<Observation | Gap>;
+}

@@ -1,0 +1,140 @@
+import { own, sortBy } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import type { Check, Evidence } from '@/lib/analysis/checks/check';
+import { aboutCrds } from '@/lib/analysis/checks/subjects';
+import { crd, version } from '@/lib/model/examples/builders';
+import type { CrdObject, CrdVersionManifest, Schema } from '@/lib/model/snapshot/objects';
+
+interface FieldPair {
+  readonly path: string;
+  readonly ours: Schema;
+  /** Unset where the other version prunes the field. */
+  readonly theirs?: Schema;
+}
+
+function valuesOf({ additionalProperties }: Schema): Schema | undefined {
+  return typeof additionalProperties === 'object' ? additionalProperties : undefined;
+}
+
+/** Walks the fields of one schema beside those of another. */
+function* pairFields(path: string, ours: Schema, theirs: Schema): Iterable<FieldPair> {
+  const keepsUnknown =
+    theirs['x-kubernetes-preserve-unknown-fields'] ?? theirs.additionalProperties === true;
+  for (const [name, field] of Object.entries(ours.properties ?? {})) {
+    const other = own(theirs.properties, name) ?? valuesOf(theirs);
+    const fieldPath = path ? `${path}.${name}` : name;
+    if (other || !keepsUnknown) yield { path: fieldPath, ours: field, theirs: other };
+    if (other) yield* pairFields(fieldPath, field, other);
+  }
+  for (const [inner, other] of [
+    [ours.items, theirs.items],
+    [valuesOf(ours), valuesOf(theirs)],
+  ]) {
+    if (!inner || !other) continue;
+    yield { path: `${path}[]`, ours: inner, theirs: other };
+    yield* pairFields(`${path}[]`, inner, other);
+  }
+}
+
+function specFields(ours: CrdVersionManifest, theirs: CrdVersionManifest): FieldPair[] {
+  const spec = ours.schema?.openAPIV3Schema?.properties?.spec;
+  return spec
+    ? [...pairFields('', { properties: { spec } }, theirs.schema?.openAPIV3Schema ?? {})]
+    : [];
+}
+
+function droppedFields({ spec }: CrdObject): Evidence[] {
+  const storage = spec.versions.find((each) => each.storage);
+  if (!storage || spec.preserveUnknownFields) return [];
+  return spec.versions
+    .filter((each) => each.served && !each.deprecated && each !== storage)
+    .flatMap((served) =>
+      specFields(served, storage)
+        .filter(({ theirs }) => !theirs)
+        .map(({ path }) => ({
+          field: path,
+          value: `in ${served.name}, but not in the storage version ${storage.name}`,
+        })),
+    );
+}
+
+function constraintOf({ pattern, enum: values }: Schema): string {
+  const choices = values?.map((value) => JSON.stringify(value)).sort();
+  return (
+    [pattern && `pattern ${pattern}`, choices && `enum ${choices.join(' | ')}`]
+      .filter(Boolean)
+      .join(' and ') || 'any value'
+  );
+}
+
+function differingFields({ spec }: CrdObject): Evidence[] {
+  const served = spec.versions.filter((each) => each.served);
+  return served.flatMap((a, index) =>
+    served.slice(index + 1).flatMap((b) =>
+      specFields(a, b).flatMap(({ path, ours, theirs }) => {
+        if (!theirs || constraintOf(ours) === constraintOf(theirs)) return [];
+        return [
+          {
+            field: path,
+            value: `${a.name}: ${constraintOf(ours)}; ${b.name}: ${constraintOf(theirs)}`,
+          },
+        ];
+      }),
+    ),
+  );
+}
+
+const WITH_COLOUR = { spec: { size: { type: 'integer' }, colour: { type: 'string' } } };
+
+export const schemaVersionDrift: Check = {
+  id: 'schema-version-drift',
+  family: 'crds',
+  title: 'Versions disagree, and nothing converts them',
+  flag: 'Schema drift',
+  inputs: ['customresourcedefinitions'],
+  runbook: {
+    severity: 'Warning when a field is dropped, info when only patterns or enums differ.',
+    meaning:
+      'The conversion strategy is `None`, which changes only `apiVersion`. Yet a served version has a `spec` field that the storage version lacks, or the versions constrain one field differently.',
+    impact:
+      'The API server accepts the field, then drops it when it stores the object, with no error. Where constraints differ, a value that one version refuses can be written through another.',
+    diagnosis:
+      'Compare the versions with `kubectl explain RESOURCE.spec --recursive --api-version=GROUP/VERSION`.',
+    mitigation:
+      'Add the field to the storage version, add a conversion webhook, or stop serving the version.',
+    ignoreWhen: 'Nobody writes through that version. Mark it `deprecated` to say so.',
+  },
+  example: {
+    faulty: [crd({ versions: [version('v1'), version('v2', WITH_COLOUR)] })],
+    fixed: [crd({ versions: [version('v1', WITH_COLOUR), version('v2', WITH_COLOUR)] })],
+  },
+  *run(context) {
+    for (const definition of context.snapshot.crds) {
+      if (
+        definition.spec.conversion?.strategy === 'Webhook' ||
+        definition.spec.versions.length < 2
+      ) {
+        continue;
+      }
+      const dropped = sortBy(droppedFields(definition), ({ field }) => field);
+      const differing = sortBy(differingFields(definition), ({ field }) => field);
+      if (dropped.length + differing.length === 0) continue;
+      const { name } = definition.metadata;
+      const fields = (list: Evidence[]): string =>
+        listOf(
+          list.map(({ field }) => field),
+          3,
+        );
+      yield {
+        ...aboutCrds(context, name, [name]),
+        severity: dropped.length > 0 ? 'warning' : 'info',
+        message:
+          dropped.length > 0
+            ? `Writes to ${name} silently lose ${fields(dropped)}, which a served version accepts but the storage version lacks. Conversion is None.`
+            : `The versions of ${name} allow different values for ${fields(differing)}, and conversion is None.`,
+        evidence: [...dropped, ...differing],
+        fix: { summary: 'Make the schemas agree at the source, or add a conversion webhook.' },
+      };
+    }
+  },
+};

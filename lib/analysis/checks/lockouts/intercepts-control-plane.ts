@@ -1,0 +1,133 @@
+import { REVIEWS } from '@/lib/analysis/admission/exemptions';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import type { Check, CheckContext } from '@/lib/analysis/checks/check';
+import { aboutWebhook, fieldOf } from '@/lib/analysis/checks/subjects';
+import { outside, rule, validator } from '@/lib/model/examples/builders';
+import type { Fix } from '@/lib/analysis/fixes/fix';
+import { exclusionFix } from '@/lib/analysis/fixes/remedies';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import { intercept, LOCKOUT_SEVERITY, lockoutSeverity, probe } from './probes';
+
+const KUBELET = {
+  username: 'system:node:node-1',
+  groups: ['system:nodes', 'system:authenticated'],
+};
+const LEADER = { username: 'system:kube-controller-manager', groups: ['system:authenticated'] };
+const LEASES = 'leases.coordination.k8s.io';
+
+/** A leader gives up after 10 s without a renewal, and each attempt waits for the webhook. */
+const LEASE_TIMEOUT_SECONDS = 3;
+
+function leaseProbes(snapshot: Snapshot): AdmissionRequest[] {
+  return (['CREATE', 'UPDATE'] as const).flatMap((operation) => [
+    ...probe(snapshot, LEASES, {
+      operation,
+      namespace: 'kube-node-lease',
+      labels: {},
+      userInfo: KUBELET,
+    }),
+    ...probe(snapshot, LEASES, {
+      operation,
+      namespace: 'kube-system',
+      labels: {},
+      userInfo: LEADER,
+    }),
+  ]);
+}
+
+function clusterProbes(snapshot: Snapshot): AdmissionRequest[] {
+  const clusterReviews = REVIEWS.filter((name) => !name.startsWith('local'));
+  return [
+    'nodes',
+    'nodes/status',
+    'certificatesigningrequests.certificates.k8s.io',
+    ...clusterReviews,
+  ].flatMap((target) =>
+    (['CREATE', 'UPDATE'] as const).flatMap((operation) =>
+      probe(snapshot, target, { operation, labels: {}, userInfo: KUBELET }),
+    ),
+  );
+}
+
+function fixFor(
+  context: CheckContext,
+  webhook: Webhook,
+  intercepted: readonly AdmissionRequest[],
+): Fix {
+  if (intercepted.every(({ namespace }) => namespace)) {
+    return exclusionFix(
+      context,
+      webhook,
+      unique(intercepted.flatMap(({ namespace }) => namespace ?? [])),
+    );
+  }
+  return {
+    summary: 'Narrow the rules, or add a matchCondition that leaves these resources out.',
+    withheld:
+      'A namespaceSelector has no effect on cluster-scoped objects, and only its owner knows which rules are needed.',
+  };
+}
+
+const LEASE_RULE = rule({ apiGroups: ['coordination.k8s.io'], resources: ['leases'] });
+
+export const interceptsControlPlane: Check = {
+  id: 'intercepts-control-plane',
+  family: 'lockouts',
+  title: 'A webhook intercepts the control plane',
+  flag: 'Control plane',
+  inputs: ['discovery', 'namespaces'],
+  runbook: {
+    severity: LOCKOUT_SEVERITY,
+    meaning:
+      'A `Fail` webhook is called for nodes, system leases, token or access reviews, or certificate signing requests. Or any webhook may hold a system lease for more than 3 s.',
+    impact:
+      'When the backend is slow or down, controllers lose their leadership, nodes turn NotReady or cannot join, and authorisation checks fail. `Ignore` does not help a lease: the renewal still waits for the timeout.',
+    diagnosis: 'Look for wildcard rules. Controller logs say `failed to renew lease`.',
+    mitigation:
+      'Exclude `kube-system` and `kube-node-lease`. Leave cluster-scoped resources out by naming what the webhook needs, or with a matchCondition.',
+    ignoreWhen:
+      'Its backend runs outside the cluster, like the URL webhooks that GKE, EKS and AKS run beside their API servers. Accept those in `hookscope.yaml`.',
+  },
+  example: {
+    faulty: [validator({ failurePolicy: 'Ignore', rules: [LEASE_RULE] })],
+    fixed: [
+      validator({
+        failurePolicy: 'Ignore',
+        rules: [LEASE_RULE],
+        namespaceSelector: outside('kube-system', 'kube-node-lease'),
+      }),
+    ],
+  },
+  *run(context) {
+    const { snapshot } = context;
+    const leases = leaseProbes(snapshot);
+    const everything = [...leases, ...clusterProbes(snapshot)];
+    for (const webhook of snapshot.webhooks) {
+      const failsClosed = webhook.failurePolicy === 'Fail';
+      if (!failsClosed && webhook.timeoutSeconds <= LEASE_TIMEOUT_SECONDS) continue;
+      const { intercepted, gap } = intercept(snapshot, webhook, failsClosed ? everything : leases);
+      if (gap) yield gap;
+      if (intercepted.length === 0) continue;
+      const what = listOf(
+        intercepted.map(({ endpoint, namespace }) =>
+          namespace ? 'system leases' : endpoint.resource,
+        ),
+      );
+      yield {
+        ...aboutWebhook(context, webhook),
+        resources: unique(intercepted.map(({ endpoint }) => endpoint.api.name)),
+        severity: lockoutSeverity(snapshot, [webhook]),
+        message: failsClosed
+          ? `${webhook.webhook} fails closed on ${what}, which the control plane needs to keep running.`
+          : `${webhook.webhook} can hold system leases for ${webhook.timeoutSeconds} s. When it hangs, leaders lose their leases although it fails open.`,
+        evidence: [
+          { field: fieldOf(webhook, 'failurePolicy'), value: webhook.failurePolicy },
+          { field: fieldOf(webhook, 'timeoutSeconds'), value: String(webhook.timeoutSeconds) },
+        ],
+        fix: fixFor(context, webhook, intercepted),
+      };
+    }
+  },
+};

@@ -1,0 +1,69 @@
+// Requests that a cluster needs in order to heal itself, put to the matcher as their real senders.
+import { findEndpoint } from '@/lib/analysis/admission/endpoints';
+import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
+import type { AdmissionRequest, UserInfo } from '@/lib/analysis/admission/request';
+import { mayBeCalled } from '@/lib/analysis/admission/verdict';
+import type { Gap } from '@/lib/analysis/checks/check';
+import type { Severity } from '@/lib/analysis/checks/severity';
+import { isDown } from '@/lib/analysis/health/backend';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+
+export const LOCKOUT_SEVERITY = "Warning, and critical while the webhook's backend is down.";
+
+export function controllerUser(name: string): UserInfo {
+  return {
+    username: `system:serviceaccount:kube-system:${name}`,
+    groups: [
+      'system:serviceaccounts',
+      'system:serviceaccounts:kube-system',
+      'system:authenticated',
+    ],
+  };
+}
+
+/** `target` is `plural.group`, with `/subresource` where there is one. All of them are in v1. */
+export function probe(
+  snapshot: Snapshot,
+  target: string,
+  request: Omit<AdmissionRequest, 'endpoint'>,
+): AdmissionRequest[] {
+  const [name = '', subresource = ''] = target.split('/');
+  const [resource = '', ...group] = name.split('.');
+  const endpoint = findEndpoint(snapshot, {
+    group: group.join('.'),
+    version: 'v1',
+    resource,
+    subresource,
+  });
+  return endpoint?.operations.includes(request.operation)
+    ? [{ endpoint, dryRun: false, ...request }]
+    : [];
+}
+
+export interface Interception {
+  readonly intercepted: readonly AdmissionRequest[];
+  /** Set when none is intercepted for certain, but one may be. */
+  readonly gap?: Gap;
+}
+
+export function intercept(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  probes: readonly AdmissionRequest[],
+): Interception {
+  const results = probes.map((request) => ({
+    request,
+    verdict: matchWebhook(webhook, request, snapshot),
+  }));
+  const intercepted = results
+    .filter(({ verdict }) => verdict.outcome === 'called')
+    .map(({ request }) => request);
+  const doubt = results.find(({ verdict }) => mayBeCalled(verdict));
+  if (intercepted.length > 0 || !doubt) return { intercepted };
+  const notEvaluated = `It is unknown whether ${webhook.webhook} intercepts ${doubt.request.endpoint.resource}. ${doubt.verdict.message}`;
+  return { intercepted, gap: { notEvaluated } };
+}
+
+export function lockoutSeverity(snapshot: Snapshot, webhooks: readonly Webhook[]): Severity {
+  return webhooks.some((webhook) => isDown(snapshot, webhook)) ? 'critical' : 'warning';
+}

@@ -1,0 +1,195 @@
+// Sorts the rules that match nothing into mistakes and rules for APIs that are just not installed.
+import { distance } from 'fastest-levenshtein';
+import { endpointsOf, type Endpoint } from '@/lib/analysis/admission/endpoints';
+import {
+  allows,
+  explainMiss,
+  matchesResource,
+  matchRules,
+  splitResource,
+} from '@/lib/analysis/admission/rules';
+import { memoize } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import {
+  resourceName,
+  type ApiResource,
+  type Configuration,
+  type Rule,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+
+interface Mistake {
+  readonly explanation: string;
+  /** The resource that the author probably had in mind. */
+  readonly meant?: ApiResource;
+}
+
+export interface DeadRule {
+  readonly webhook: Webhook;
+  readonly rule: Rule;
+  readonly index: number;
+  /** Unset when the rule is for something that is simply absent. */
+  readonly mistake?: Mistake;
+}
+
+interface Reached {
+  readonly groups: ReadonlySet<string>;
+  readonly resources: ReadonlySet<string>;
+}
+
+function resourcesAt(snapshot: Snapshot, group: string, plural: string): readonly ApiResource[] {
+  const { resourcesByGroup, resourcesByPlural, resources } = lookup(snapshot);
+  if (group === '*') {
+    return plural === '*' ? snapshot.resources : (resourcesByPlural.get(plural) ?? []);
+  }
+  if (plural === '*') return resourcesByGroup.get(group) ?? [];
+  return [resources.get(resourceName(plural, group)) ?? []].flat();
+}
+
+function namesIn({ apiGroups, resources }: Rule): { group: string; plural: string }[] {
+  return apiGroups.flatMap((group) =>
+    resources.map((entry) => ({ group, plural: splitResource(entry).resource })),
+  );
+}
+
+function matchesSomething(
+  snapshot: Snapshot,
+  { matchPolicy }: Webhook,
+  rule: Rule,
+  group: string,
+  plural: string,
+): boolean {
+  const matches = (endpoint: Endpoint): boolean =>
+    endpoint.operations.some((operation) => {
+      const match = matchRules([rule], endpoint, operation);
+      return match && (!match.converted || matchPolicy === 'Equivalent');
+    });
+  return resourcesAt(snapshot, group, plural).some((api) =>
+    endpointsOf(snapshot, api).some(matches),
+  );
+}
+
+/** The resource exists, so the fault lies in another field of the rule. */
+function mismatchWith(snapshot: Snapshot, rule: Rule, api: ApiResource): string {
+  const endpoints = endpointsOf(snapshot, api);
+  if (endpoints.length === 0) return `${api.name} serves no version.`;
+  const named = endpoints.filter((endpoint) => matchesResource(rule, endpoint));
+  const [endpoint] = named;
+  if (!endpoint) return `${api.name} has no such subresource.`;
+
+  const operation = endpoint.operations.find((each) => allows(rule.operations, each));
+  if (!operation) {
+    const seen = listOf(endpoint.operations);
+    return seen
+      ? `Admission sees it only as ${seen}, not ${listOf(rule.operations)}.`
+      : 'It is only read, and reads never reach admission.';
+  }
+  if (explainMiss([rule], endpoint, operation).reason === 'scope') {
+    return `Its scope is ${rule.scope}, but ${api.name} is ${api.namespaced ? 'namespaced' : 'cluster-scoped'}.`;
+  }
+  return `That version is not served. Did you mean ${listOf(named.map(({ version }) => version))}?`;
+}
+
+function isNearMiss(written: string, api: ApiResource): boolean {
+  const name = written.toLowerCase();
+  const spellings = [
+    api.plural,
+    api.singular,
+    api.kind.toLowerCase(),
+    `${api.singular}s`,
+    `${api.singular}es`,
+  ];
+  const typos = name.length >= 12 ? 2 : 1;
+  return (
+    spellings.includes(name) || api.shortNames.includes(name) || distance(name, api.plural) <= typos
+  );
+}
+
+function isRelatedGroup(written: string, { group, origin }: ApiResource): boolean {
+  if (origin === 'built-in' && ['core', 'v1', 'extensions'].includes(written)) return true;
+  // An apiVersion where a group belongs, such as apps/v1.
+  if (written.startsWith(`${group}/`)) return true;
+  const [ours, theirs] = [written.split('.'), group.split('.')];
+  const agree = (start: number, end?: number): boolean =>
+    ours.slice(start, end).join() === theirs.slice(start, end).join();
+  return ours.length > 1 && (agree(-2) || agree(0, -1));
+}
+
+/** The installed groups and resources that a configuration's live rules name. */
+function reachedBy(snapshot: Snapshot, { webhooks }: Configuration): Reached {
+  const names = webhooks.flatMap((webhook) =>
+    webhook.rules.flatMap((rule) =>
+      namesIn(rule).filter(({ group, plural }) =>
+        matchesSomething(snapshot, webhook, rule, group, plural),
+      ),
+    ),
+  );
+  return {
+    groups: new Set(names.map(({ group }) => group)),
+    resources: new Set(names.map(({ group, plural }) => resourceName(plural, group))),
+  };
+}
+
+const reachedIn = memoize((snapshot: Snapshot) =>
+  memoize((configuration: Configuration) => reachedBy(snapshot, configuration)),
+);
+
+function didYouMean(meant: ApiResource): Mistake {
+  const hint = meant.group ? '' : ' in the core group, written ""';
+  return { explanation: `Did you mean ${meant.name}${hint}?`, meant };
+}
+
+function mistakeIn(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  rule: Rule,
+  group: string,
+  plural: string,
+): Mistake | undefined {
+  const [existing] = resourcesAt(snapshot, group, plural);
+  if (existing) return { explanation: mismatchWith(snapshot, rule, existing), meant: existing };
+
+  const reached = reachedIn(snapshot)(configurationFor(snapshot, webhook));
+  const inGroup = resourcesAt(snapshot, group, '*');
+  if (inGroup.length === 0) {
+    const related = (lookup(snapshot).resourcesByPlural.get(plural) ?? []).find((api) =>
+      isRelatedGroup(group, api),
+    );
+    // Rancher has a webhook for the clusters of each of two groups, and may install only one.
+    const knowsBoth =
+      related &&
+      reached.resources.has(related.name) &&
+      webhook.webhook.endsWith(`.${plural}.${group}`);
+    return related && !knowsBoth ? didYouMean(related) : undefined;
+  }
+
+  const meant = inGroup.find((api) => isNearMiss(plural, api));
+  if (meant) return didYouMean(meant);
+  // Several projects may share a group, so a missing plural is suspect only in a group that the configuration serves.
+  if (group === '*' || !reached.groups.has(group)) return undefined;
+  return { explanation: `${group || 'The core group'} is installed, but has no ${plural}.` };
+}
+
+export const deadRulesOf = memoize((snapshot: Snapshot): readonly DeadRule[] =>
+  snapshot.webhooks.flatMap((webhook) =>
+    webhook.rules.flatMap((rule, index) => {
+      const names = namesIn(rule);
+      if (names.some(({ group }) => snapshot.unlistedGroups.includes(group))) return [];
+      if (
+        names.some(({ group, plural }) => matchesSomething(snapshot, webhook, rule, group, plural))
+      ) {
+        return [];
+      }
+      const mistakes = names.flatMap(
+        ({ group, plural }) => mistakeIn(snapshot, webhook, rule, group, plural) ?? [],
+      );
+      return [{ webhook, rule, index, mistake: mistakes[0] }];
+    }),
+  ),
+);
+
+export function describeRule({ apiGroups, apiVersions, resources }: Rule): string {
+  return `${listOf(resources)} in ${listOf(apiGroups.map((group) => group || 'core'))} ${listOf(apiVersions)}`;
+}

@@ -1,0 +1,69 @@
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { listOf } from '@/lib/base/words';
+import type { Check } from '@/lib/analysis/checks/check';
+import { aboutWebhook, fieldOf, narrowedTo } from '@/lib/analysis/checks/subjects';
+import { reachOf } from '@/lib/analysis/coverage/coverage';
+import { rule, validator } from '@/lib/model/examples/builders';
+import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { ConfigurationObject } from '@/lib/model/snapshot/objects';
+
+function onEveryOperation(expression: string): ConfigurationObject {
+  return validator({
+    rules: [rule({ operations: ['*'] })],
+    matchConditions: [{ name: 'not-a-draft', expression }],
+  });
+}
+
+export const matchConditionError: Check = {
+  id: 'match-condition-error',
+  family: 'matching',
+  title: 'A matchCondition fails to evaluate',
+  flag: 'Condition error',
+  inputs: API_INPUTS,
+  runbook: {
+    severity: 'Warning.',
+    meaning:
+      'A condition reads something that is missing from requests that the rules match. `object` is null on DELETE, `request.namespace` is absent for cluster-scoped objects, and `request.subResource` is absent for the resource itself.',
+    impact:
+      'Under `failurePolicy: Fail` those requests are refused with a 403 that does not name the webhook. Under `Ignore` they skip it.',
+    diagnosis:
+      'Look for `resulted in error: no such key` in client errors, or try the request in the simulator.',
+    mitigation:
+      "Guard the read, as in `!has(request.namespace) || ...` or `request.operation == 'DELETE' || ...`, or narrow the rules.",
+    ignoreWhen: 'The policy is `Ignore`, and those requests are meant to skip the webhook.',
+  },
+  example: {
+    faulty: [onEveryOperation("!object.metadata.name.startsWith('draft-')")],
+    fixed: [onEveryOperation("object == null || !object.metadata.name.startsWith('draft-')")],
+  },
+  *run(context) {
+    for (const webhook of context.snapshot.webhooks) {
+      const failing = reachOf(context.snapshot, webhook).filter(
+        ({ verdict }) => verdict.reason === 'match-condition-error',
+      );
+      const [first] = failing;
+      if (!first) continue;
+      const requests = listOf(
+        failing.map(({ cell }) => `${cell.operation} ${endpointName(cell.endpoint)}`),
+        3,
+      );
+      const effect = webhook.failurePolicy === 'Fail' ? 'are refused' : 'skip it';
+      const resources = failing.map(({ cell }) => cell.endpoint.api.name);
+      yield {
+        ...narrowedTo(aboutWebhook(context, webhook), resources),
+        severity: 'warning',
+        message: `A condition of ${webhook.webhook} cannot be evaluated for ${requests}, so those requests ${effect}. ${first.verdict.message}`,
+        evidence: webhook.matchConditions.map(({ name, expression }) => ({
+          field: fieldOf(webhook, `matchConditions[${name}]`),
+          value: expression,
+        })),
+        fix: {
+          summary:
+            'Guard the missing field with has() or a test of the operation, or narrow the rules.',
+          withheld:
+            'Only its author knows whether these requests should reach the webhook or skip it.',
+        },
+      };
+    }
+  },
+};

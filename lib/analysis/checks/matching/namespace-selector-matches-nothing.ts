@@ -1,0 +1,54 @@
+import { describeSelector, selects } from '@/lib/analysis/admission/labels';
+import type { Check } from '@/lib/analysis/checks/check';
+import { aboutWebhook, fieldOf } from '@/lib/analysis/checks/subjects';
+import { callsOf } from '@/lib/analysis/coverage/coverage';
+import { namespace, validator } from '@/lib/model/examples/builders';
+import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+
+function selectsSomeNamespace({ namespaces }: Snapshot, { namespaceSelector }: Webhook): boolean {
+  return namespaces.some(({ metadata }) =>
+    selects(namespaceSelector, { labels: metadata.labels ?? {} }),
+  );
+}
+
+export const namespaceSelectorMatchesNothing: Check = {
+  id: 'namespace-selector-matches-nothing',
+  family: 'matching',
+  title: 'No namespace passes the selector',
+  flag: 'No namespace',
+  inputs: [...API_INPUTS, 'namespaces'],
+  needsRuntimeState: true,
+  runbook: {
+    severity: 'Info.',
+    meaning: 'No namespace in the cluster has the labels that the `namespaceSelector` asks for.',
+    impact: 'The webhook is not called for any namespaced object.',
+    diagnosis: 'Compare the selector with `kubectl get namespaces --show-labels`.',
+    mitigation: 'Label the namespaces that should be covered, or correct the selector.',
+    ignoreWhen: 'The webhook is opt-in, like a sidecar injector, and nobody has opted in yet.',
+  },
+  example: {
+    given: [
+      validator({ namespaceSelector: { matchLabels: { 'shop.acme.dev/validate': 'true' } } }),
+    ],
+    faulty: [namespace('checkout')],
+    fixed: [namespace('checkout', { labels: { 'shop.acme.dev/validate': 'true' } })],
+  },
+  *run(context) {
+    const { snapshot } = context;
+    for (const webhook of snapshot.webhooks) {
+      const selector = describeSelector(webhook.namespaceSelector);
+      // The selector is ignored for cluster-scoped objects.
+      const matters = callsOf(snapshot, webhook).some(({ cell }) => cell.endpoint.api.namespaced);
+      if (!selector || !matters || selectsSomeNamespace(snapshot, webhook)) continue;
+      yield {
+        ...aboutWebhook(context, webhook),
+        severity: 'info',
+        message: `No namespace matches ${selector}, so ${webhook.webhook} sees no namespaced object.`,
+        evidence: [{ field: fieldOf(webhook, 'namespaceSelector'), value: selector }],
+        diagnose: context.kubectl('get', 'namespaces', '--show-labels'),
+        fix: { summary: 'Label the namespaces that it should cover, or correct the selector.' },
+      };
+    }
+  },
+};

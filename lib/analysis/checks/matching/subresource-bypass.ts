@@ -1,0 +1,95 @@
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import type { Check } from '@/lib/analysis/checks/check';
+import { aboutWebhook, fieldOf, narrowedTo } from '@/lib/analysis/checks/subjects';
+import {
+  areSiblings,
+  callsOf,
+  coverageOf,
+  isCall,
+  type Cell,
+} from '@/lib/analysis/coverage/coverage';
+import { podRule, validator } from '@/lib/model/examples/builders';
+import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+
+/** Whether a write to `side` changes what a validator of `parent` has judged. */
+function changesTheSame(side: Cell, parent: Cell): boolean {
+  const { subresource, version } = side.endpoint;
+  if (parent.endpoint.subresource || parent.endpoint.version !== version) return false;
+  if (subresource === 'scale') return parent.operation === 'UPDATE';
+  // A pod's containers are judged at creation, because an ordinary update can hardly change them.
+  return ['ephemeralcontainers', 'resize'].includes(subresource) && parent.operation !== 'DELETE';
+}
+
+function unseenSubresources(snapshot: Snapshot, webhook: Webhook): Cell[] {
+  return callsOf(snapshot, webhook)
+    .flatMap(
+      ({ cell }) =>
+        coverageOf(snapshot)
+          .get(cell.endpoint.api.name)
+          ?.filter((side) => changesTheSame(side, cell)) ?? [],
+    )
+    .filter(
+      (side) =>
+        !side.webhooks.some((entry) => isCall(entry) && areSiblings(entry.webhook, webhook)),
+    );
+}
+
+export const subresourceBypass: Check = {
+  id: 'subresource-bypass',
+  family: 'matching',
+  title: 'A subresource gets round a validator',
+  flag: 'Subresource gap',
+  inputs: API_INPUTS,
+  runbook: {
+    severity: 'Info.',
+    meaning:
+      'A validator sees a resource, but not a subresource that changes the same fields: `scale`, `pods/ephemeralcontainers` or `pods/resize`.',
+    impact:
+      '`kubectl scale`, an autoscaler or `kubectl debug` can make a change that the validator would refuse on the object itself.',
+    diagnosis:
+      'Unfold the resource in the matrix, and compare the rows of its subresources with its own.',
+    mitigation:
+      'Teach the handler the subresource, then add it to the rules. A `scale` request carries a `Scale` object, not the parent.',
+    ignoreWhen: 'The validator does not care about replicas, containers or resource limits.',
+  },
+  example: {
+    faulty: [validator({ failurePolicy: 'Ignore', rules: [podRule()] })],
+    fixed: [
+      validator({
+        failurePolicy: 'Ignore',
+        rules: [
+          podRule(),
+          podRule({
+            resources: ['pods/ephemeralcontainers', 'pods/resize'],
+            operations: ['UPDATE'],
+          }),
+        ],
+      }),
+    ],
+  },
+  *run(context) {
+    for (const webhook of context.snapshot.webhooks.filter(({ type }) => type === 'validating')) {
+      const unseen = unseenSubresources(context.snapshot, webhook).map(({ endpoint }) => endpoint);
+      if (unseen.length === 0) continue;
+      const resources = unseen.map(({ api }) => api.name);
+      yield {
+        ...narrowedTo(aboutWebhook(context, webhook), resources),
+        severity: 'info',
+        message: `${webhook.webhook} does not see ${listOf(unseen.map(endpointName))}, which can change what it validates.`,
+        evidence: [
+          {
+            field: fieldOf(webhook, 'rules[].resources'),
+            value: unique(webhook.rules.flatMap(({ resources }) => resources)).join(', '),
+          },
+        ],
+        fix: {
+          summary: 'Add the subresources to its rules, once the handler understands them.',
+          withheld: 'A handler that does not expect these requests may refuse them all.',
+        },
+      };
+    }
+  },
+};

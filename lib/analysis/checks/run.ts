@@ -1,0 +1,73 @@
+import { compareText, unique } from '@/lib/base/collections';
+import { messageOf } from '@/lib/base/errors';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unknownInputs } from '@/lib/model/snapshot/snapshot';
+import type { Check, CheckContext, Observation } from './check';
+import { SEVERITIES } from './severity';
+
+export interface CheckFinding extends Omit<Observation, 'key'> {
+  readonly id: string;
+  readonly check: string;
+}
+
+export interface NotEvaluated {
+  readonly check: string;
+  readonly reason: string;
+  /** The check ran, and only this part of its job was left undone. */
+  readonly partial?: true;
+  /** The check itself failed, which is a bug in Hookscope. */
+  readonly crashed?: true;
+}
+
+export interface CheckResults {
+  readonly findings: readonly CheckFinding[];
+  readonly notEvaluated: readonly NotEvaluated[];
+}
+
+function obstacleTo(check: Check, { snapshot }: CheckContext): string | undefined {
+  if (check.needsRuntimeState && !snapshot.complete) {
+    return 'It needs runtime state, which partial manifests do not show. Use a live cluster, or --complete.';
+  }
+  const unknown = unknownInputs(snapshot, [...CONFIGURATION_INPUTS, ...check.inputs]);
+  return unknown.length > 0 ? describeUnknownInputs(unknown) : undefined;
+}
+
+function runCheck(check: Check, context: CheckContext): CheckResults {
+  const obstacle = obstacleTo(check, context);
+  if (obstacle) return { findings: [], notEvaluated: [{ check: check.id, reason: obstacle }] };
+  try {
+    const results = [...check.run(context)];
+    const gaps = unique(
+      results.flatMap((result) => ('notEvaluated' in result ? result.notEvaluated : [])),
+    );
+    return {
+      findings: results
+        .filter((result) => 'key' in result)
+        .map(({ key, ...observation }) => ({
+          id: `${check.id}:${key}`,
+          check: check.id,
+          ...observation,
+        })),
+      notEvaluated: gaps.map((reason) => ({ check: check.id, reason, partial: true })),
+    };
+  } catch (error) {
+    // One broken check must not hide what the others found.
+    const reason = `The check crashed: ${messageOf(error)}`;
+    return { findings: [], notEvaluated: [{ check: check.id, reason, crashed: true }] };
+  }
+}
+
+/** Findings come worst first, and otherwise in the order of `checks`. */
+export function runChecks(checks: readonly Check[], context: CheckContext): CheckResults {
+  const results = checks.map((check) => runCheck(check, context));
+  const findings = results.flatMap((result) =>
+    result.findings.toSorted((a, b) => compareText(a.id, b.id)),
+  );
+  return {
+    findings: SEVERITIES.flatMap((severity) =>
+      findings.filter((finding) => finding.severity === severity),
+    ),
+    notEvaluated: results.flatMap((result) => result.notEvaluated),
+  };
+}

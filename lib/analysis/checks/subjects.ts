@@ -1,0 +1,97 @@
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import { unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { reachOf } from '@/lib/analysis/coverage/coverage';
+import { showConfiguration, showCrd, showWebhook } from '@/lib/analysis/fixes/diagnostics';
+import type { FixContext } from '@/lib/analysis/fixes/remedies';
+import {
+  configurationKind,
+  webhookKey,
+  type ApiResource,
+  type Configuration,
+  type Snapshot,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+import type { Subject, Topic } from './check';
+
+export function subjectOf({ type, configuration, webhook }: WebhookRef): Subject {
+  return { kind: configurationKind(type), name: configuration, webhook };
+}
+
+/** The resources that a webhook is about. What only a catch-all rule reaches does not count. */
+export function namedResources(snapshot: Snapshot, webhook: Webhook): ApiResource[] {
+  const specific = webhook.rules.map((rule) => !isCatchAll(rule));
+  if (!specific.includes(true)) return [];
+  const named = reachOf(snapshot, webhook).filter(
+    ({ verdict }) => specific[verdict.match?.ruleIndex ?? -1] ?? true,
+  );
+  return unique(named.map(({ cell }) => cell.endpoint.api));
+}
+
+export function aboutWebhooks(
+  { snapshot, kubectl }: FixContext,
+  key: string,
+  webhooks: readonly Webhook[],
+): Topic {
+  const diagnostics = webhooks.map((webhook) =>
+    webhooks.length === 1
+      ? showWebhook(kubectl, webhook)
+      : showConfiguration(kubectl, webhook.type, webhook.configuration),
+  );
+  return {
+    key,
+    subjects: webhooks.map(subjectOf),
+    resources: unique(
+      webhooks.flatMap((webhook) => namedResources(snapshot, webhook)).map(({ name }) => name),
+    ),
+    diagnose: unique(diagnostics).join('\n'),
+  };
+}
+
+export function aboutWebhook(context: FixContext, webhook: Webhook): Topic {
+  return aboutWebhooks(context, webhookKey(webhook), [webhook]);
+}
+
+/** Pass `webhooks` when the finding concerns only some of them. */
+export function aboutConfiguration(
+  context: FixContext,
+  configuration: Configuration,
+  webhooks?: readonly Webhook[],
+): Topic {
+  const { type, name, object } = configuration;
+  const topic = aboutWebhooks(context, `${type}:${name}`, webhooks ?? configuration.webhooks);
+  return {
+    ...topic,
+    subjects: webhooks ? topic.subjects : [{ kind: object.kind, name }],
+    diagnose: showConfiguration(context.kubectl, type, name),
+  };
+}
+
+export function aboutCrds({ kubectl }: FixContext, key: string, names: readonly string[]): Topic {
+  return {
+    key,
+    subjects: names.map((name) => ({ kind: 'CustomResourceDefinition', name })),
+    resources: names,
+    diagnose: showCrd(kubectl, names[0] ?? ''),
+  };
+}
+
+/** Flags only those of the topic's rows that the finding concerns. */
+export function narrowedTo(topic: Topic, resources: readonly string[]): Topic {
+  const concerned = new Set(resources);
+  return { ...topic, resources: topic.resources.filter((name) => concerned.has(name)) };
+}
+
+/** "a, b and 4 more". */
+export function webhookNames(webhooks: readonly WebhookRef[]): string {
+  return listOf(
+    webhooks.map(({ webhook }) => webhook),
+    3,
+  );
+}
+
+/** The path of a webhook's field within its configuration. */
+export function fieldOf({ webhook }: WebhookRef, field: string): string {
+  return `webhooks[${webhook}].${field}`;
+}

@@ -1,0 +1,188 @@
+import { groupBy, memoize, uniqueBy } from '@/lib/base/collections';
+import { count, listOf } from '@/lib/base/words';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { objectKey, type ServiceObject } from '@/lib/model/snapshot/objects';
+import {
+  backendName,
+  provesAbsence,
+  type Backend,
+  type ServiceRef,
+  type Snapshot,
+} from '@/lib/model/snapshot/snapshot';
+import { caCertificatesOf, caExpiryOf } from './ca-bundle';
+
+/** Named after the checks that report them. */
+export type FaultCause =
+  | 'service-missing'
+  | 'service-port-mismatch'
+  | 'service-without-endpoints'
+  | 'ca-bundle-unusable'
+  | 'ca-bundle-expiry';
+
+/** What brings a backend back from each fault. */
+export const RESTORE: Readonly<Record<FaultCause, string>> = {
+  'service-missing': 'Create the Service again, or correct its name and namespace in clientConfig.',
+  'service-port-mismatch':
+    'Make the port in clientConfig one of the ports of the Service, not the port of the container.',
+  'service-without-endpoints':
+    "Get the backend's pods running and ready, and see that the Service's selector matches them.",
+  'ca-bundle-unusable':
+    'Put the CA that signed the serving certificate into caBundle, or repair the injector that should.',
+  'ca-bundle-expiry':
+    'Issue a new CA and serving certificate, restart the backend, and put the new CA into caBundle.',
+};
+
+export interface Fault {
+  readonly cause: FaultCause;
+  readonly message: string;
+}
+
+export interface BackendEndpoint {
+  readonly address: string;
+  readonly ready: boolean;
+  readonly pod?: string;
+  readonly node?: string;
+}
+
+/** What the cluster's objects say about a backend. Hookscope never calls one to find out. */
+export interface Health {
+  readonly state: 'up' | 'down' | 'unknown';
+  readonly message: string;
+  readonly faults: readonly Fault[];
+  readonly endpoints: readonly BackendEndpoint[];
+}
+
+function unknown(message: string): Health {
+  return { state: 'unknown', message, faults: [], endpoints: [] };
+}
+
+function down(
+  cause: FaultCause,
+  message: string,
+  endpoints: readonly BackendEndpoint[] = [],
+): Health {
+  return { state: 'down', message, faults: [{ cause, message }], endpoints };
+}
+
+function endpointsBehind(snapshot: Snapshot, name: string, portName: string): BackendEndpoint[] {
+  const slices = (lookup(snapshot).slicesByService.get(name) ?? []).filter(({ ports }) =>
+    ports?.some((port) => (port.name ?? '') === portName),
+  );
+  // A dual-stack Service lists each pod once per address family.
+  const families = [...groupBy(slices, ({ addressType }) => addressType).values()].map((family) =>
+    family.flatMap(({ endpoints }) => endpoints ?? []),
+  );
+  const [largest = []] = families.sort((a, b) => b.length - a.length);
+  const endpoints = largest.map(({ addresses, conditions, targetRef, nodeName }) => ({
+    address: addresses[0] ?? '',
+    ready: conditions?.ready ?? true,
+    pod: targetRef?.name,
+    node: nodeName,
+  }));
+  return uniqueBy(endpoints, ({ address }) => address);
+}
+
+function existingServiceHealth(
+  snapshot: Snapshot,
+  service: ServiceObject,
+  { port }: ServiceRef,
+  name: string,
+): Health {
+  if (service.spec?.type === 'ExternalName') {
+    return unknown('An ExternalName Service is not observable.');
+  }
+
+  const ports = service.spec?.ports ?? [];
+  const servicePort = ports.find((each) => each.port === port);
+  if (!servicePort) {
+    const offered = listOf(ports.map((each) => String(each.port))) || 'none';
+    return down(
+      'service-port-mismatch',
+      `Service ${name} has no port ${port} (it has ${offered}).`,
+    );
+  }
+  if (snapshot.pending.includes(objectKey(service))) {
+    return unknown(`Service ${name} is not running yet.`);
+  }
+  if (!provesAbsence(snapshot, 'endpointslices')) {
+    return unknown('EndpointSlices have not been read.');
+  }
+
+  const endpoints = endpointsBehind(snapshot, name, servicePort.name ?? '');
+  const ready = endpoints.filter((each) => each.ready).length;
+  if (ready === 0) {
+    return down('service-without-endpoints', `Service ${name} has no ready endpoints.`, endpoints);
+  }
+  return {
+    state: 'up',
+    message: `Service ${name} has ${count(ready, 'ready endpoint')}.`,
+    faults: [],
+    endpoints,
+  };
+}
+
+function serviceHealth(snapshot: Snapshot, backend: Backend): Health {
+  const name = backendName(backend);
+  if (!backend.service) {
+    return unknown('A URL backend is not observable: Hookscope never calls it.');
+  }
+  if (!provesAbsence(snapshot, 'services')) return unknown('Services have not been read.');
+
+  const service = lookup(snapshot).services.get(name);
+  if (service) return existingServiceHealth(snapshot, service, backend.service, name);
+  return snapshot.pending.includes(`Service/${name}`)
+    ? unknown(`Service ${name} is not running yet.`)
+    : down('service-missing', `Service ${name} does not exist.`);
+}
+
+function bundleFault(snapshot: Snapshot, backend: Backend): Fault | undefined {
+  const awaitsInjection = snapshot.pending.includes(`caBundle/${backendName(backend)}`);
+  if (awaitsInjection && caCertificatesOf(backend).length === 0) return undefined;
+  if (!backend.caBundle) {
+    // A URL may well have a certificate from a public CA.
+    if (!backend.service) return undefined;
+    return {
+      cause: 'ca-bundle-unusable',
+      message: 'The caBundle is empty, so the certificate cannot be verified.',
+    };
+  }
+  if (caCertificatesOf(backend).length === 0) {
+    return { cause: 'ca-bundle-unusable', message: 'The caBundle holds no PEM certificate.' };
+  }
+  const expiry = caExpiryOf(backend) ?? '';
+  if (Date.parse(expiry) >= Date.parse(snapshot.cluster.observedAt)) return undefined;
+  return {
+    cause: 'ca-bundle-expiry',
+    message: `The last certificate in the caBundle expired on ${expiry.slice(0, 10)}.`,
+  };
+}
+
+function judge(snapshot: Snapshot, backend: Backend): Health {
+  if (!snapshot.complete) return unknown('Manifests do not show whether a backend is running.');
+  // The API server resolves this Service to itself, and trusts itself without a caBundle.
+  if (backendName(backend) === 'default/kubernetes') {
+    return unknown('It is reached through the API server itself.');
+  }
+  const health = serviceHealth(snapshot, backend);
+  const fault = bundleFault(snapshot, backend);
+  if (!fault) return health;
+  const faults = [...health.faults, fault];
+  return {
+    ...health,
+    state: 'down',
+    faults,
+    message: faults.map(({ message }) => message).join(' '),
+  };
+}
+
+const judgeIn = memoize((snapshot: Snapshot) =>
+  memoize((backend: Backend) => judge(snapshot, backend)),
+);
+
+export function healthOf(snapshot: Snapshot, backend: Backend): Health {
+  return judgeIn(snapshot)(backend);
+}
+
+export function isDown(snapshot: Snapshot, { backend }: { readonly backend: Backend }): boolean {
+  return healthOf(snapshot, backend).state === 'down';
+}

@@ -1,0 +1,127 @@
+import { listOf } from '@/lib/base/words';
+import type { Configuration } from '@/lib/model/snapshot/snapshot';
+import { fieldManagersOf, isApplier, writersOf, type ManagedField } from './field-managers';
+
+/** A tool that claims a configuration as its own. */
+export interface Installer {
+  readonly tool: 'Argo CD' | 'Flux' | 'Helm' | 'OLM' | 'Addon manager';
+  /** Such as "Argo CD application shop". */
+  readonly name: string;
+  /** The label, annotation or field manager that shows it. */
+  readonly evidence: string;
+  /** When it undoes a change made by hand. */
+  readonly reverts: string;
+}
+
+const ARGO_TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+
+export function argoCdOf(configuration: Configuration): Installer | undefined {
+  const { kind, metadata } = configuration.object;
+  const claim = (application: string | undefined, evidence: string): Installer => ({
+    tool: 'Argo CD',
+    name: application ? `Argo CD application ${application}` : 'Argo CD',
+    evidence,
+    reverts: 'on its next sync, or within seconds with self-heal',
+  });
+
+  const trackingId = metadata.annotations?.[ARGO_TRACKING_ID];
+  if (trackingId) {
+    // Argo CD disregards an id that was copied from another object.
+    const [application, type = '', object = ''] = trackingId.split(':');
+    const isOwn = type.endsWith(`/${kind}`) && object.endsWith(`/${metadata.name}`);
+    return isOwn ? claim(application, `annotation ${ARGO_TRACKING_ID}`) : undefined;
+  }
+  const instance = metadata.labels?.['argocd.argoproj.io/instance'];
+  if (instance) return claim(instance, 'label argocd.argoproj.io/instance');
+  // Charts set app.kubernetes.io/instance too, so alone it proves nothing.
+  const manager = fieldManagersOf(configuration).find(({ name }) => name.startsWith('argocd'));
+  return (
+    manager &&
+    claim(metadata.labels?.['app.kubernetes.io/instance'], `field manager ${manager.name}`)
+  );
+}
+
+function flux({ object }: Configuration): Installer | undefined {
+  const claim = (kind: string, prefix: string, reverts: string): Installer | undefined => {
+    const { [`${prefix}/name`]: name, [`${prefix}/namespace`]: namespace } =
+      object.metadata.labels ?? {};
+    if (!name) return undefined;
+    return {
+      tool: 'Flux',
+      name: `Flux ${kind} ${qualified(namespace, name)}`,
+      evidence: `label ${prefix}/name`,
+      reverts,
+    };
+  };
+  return (
+    claim(
+      'HelmRelease',
+      'helm.toolkit.fluxcd.io',
+      'on the next upgrade, or sooner with drift detection',
+    ) ?? claim('Kustomization', 'kustomize.toolkit.fluxcd.io', 'at its next reconciliation')
+  );
+}
+
+/** The label `managed-by: Helm` is not enough: `helm template` writes it with no release behind it. */
+function helm({ object }: Configuration): Installer | undefined {
+  const { 'meta.helm.sh/release-name': name, 'meta.helm.sh/release-namespace': namespace } =
+    object.metadata.annotations ?? {};
+  if (!name) return undefined;
+  return {
+    tool: 'Helm',
+    name: `Helm release ${qualified(namespace, name)}`,
+    evidence: 'annotation meta.helm.sh/release-name',
+    reverts:
+      'on the next upgrade or rollback (with server-side apply, that stops at a conflict instead)',
+  };
+}
+
+function olm({ object }: Configuration): Installer | undefined {
+  const { 'olm.owner': name, 'olm.owner.namespace': namespace } = object.metadata.labels ?? {};
+  if (!name) return undefined;
+  return {
+    tool: 'OLM',
+    name: `OLM operator ${qualified(namespace, name)}`,
+    evidence: 'label olm.owner',
+    // OLM checks only that a configuration with its labels exists, so it does not notice an edit.
+    reverts:
+      'when it reinstalls the operator: on an upgrade, a certificate rotation, or as soon as the configuration is deleted',
+  };
+}
+
+function addonManager({ object }: Configuration): Installer | undefined {
+  if (object.metadata.labels?.['addonmanager.kubernetes.io/mode'] !== 'Reconcile') return undefined;
+  return {
+    tool: 'Addon manager',
+    name: 'The addon manager',
+    evidence: 'label addonmanager.kubernetes.io/mode',
+    reverts: 'at its next reconciliation',
+  };
+}
+
+function qualified(namespace: string | undefined, name: string): string {
+  return namespace ? `${namespace}/${name}` : name;
+}
+
+export function installersOf(configuration: Configuration): Installer[] {
+  return [argoCdOf, flux, helm, olm, addonManager].flatMap((detect) => detect(configuration) ?? []);
+}
+
+/** Who may undo a change to this field that is made by hand, as far as the object shows. */
+export function whoReverts(configuration: Configuration, field: ManagedField): string {
+  const installers = installersOf(configuration).map(
+    ({ name, reverts }) => `${name} may revert this ${reverts}.`,
+  );
+  if (installers.length > 0) installers.push('Make the same change at the source.');
+
+  const controllers = writersOf(configuration, field).filter((manager) => !isApplier(manager));
+  const names = listOf(controllers.map(({ name }) => name));
+  const sentences = [
+    ...installers,
+    ...(names ? [`Field manager ${names} wrote this field, and may write it again.`] : []),
+  ];
+  return (
+    sentences.join(' ') ||
+    'Nothing on the object shows who manages it. Applying its manifest again may revert this.'
+  );
+}

@@ -1,0 +1,41 @@
+import type { CheckContext } from '@/lib/analysis/checks/check';
+import type { Config } from '@/lib/model/config/config';
+import { kubectlFor, type KubectlTarget } from '@/lib/analysis/fixes/kubectl';
+import { buildSnapshot } from '@/lib/model/snapshot/build';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import type { Input } from '@/lib/model/snapshot/inputs';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+
+export interface Settings {
+  readonly config: Config;
+  readonly target: KubectlTarget;
+  /** Makes the links in documents absolute. */
+  readonly publicUrl?: string;
+}
+
+/** One capture, ready to be asked about. Answers are computed on demand, and kept with it. */
+export interface Analysis extends CheckContext {
+  readonly capture: Capture;
+  readonly settings: Settings;
+}
+
+export function analyse(capture: Capture, settings: Settings): Analysis {
+  return {
+    capture,
+    settings,
+    snapshot: buildSnapshot(capture),
+    config: settings.config,
+    kubectl: kubectlFor(settings.target),
+  };
+}
+
+/** What every JSON document starts with: which cluster, when, and how much of it was seen. */
+export interface Envelope {
+  readonly schemaVersion: 1;
+  readonly cluster: Snapshot['cluster'] & { readonly complete: boolean };
+  readonly inputs: readonly Input[];
+}
+
+export function envelopeOf({ cluster, complete, inputs }: Snapshot): Envelope {
+  return { schemaVersion: 1, cluster: { ...cluster, complete }, inputs };
+}

@@ -1,0 +1,105 @@
+import type { Address } from '@/lib/analysis/admission/endpoints';
+import type { Verdict } from '@/lib/analysis/admission/verdict';
+import { groupBy } from '@/lib/base/collections';
+import { cellsIn, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
+import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
+import {
+  refOf,
+  WEBHOOK_TYPES,
+  type ApiResource,
+  type Snapshot,
+  type WebhookRef,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
+import { envelopeOf, type Envelope } from './analysis';
+
+export interface Call extends WebhookRef {
+  readonly sentVersion: string;
+}
+
+export interface PolicyRef {
+  readonly type: WebhookType;
+  readonly policy: string;
+  readonly binding: string;
+}
+
+export interface CoveredOperation {
+  readonly calls: readonly (Call & { readonly conditional: boolean })[];
+  readonly bypassed: readonly WebhookRef[];
+  /** Not known to be called or skipped: the CRD is unread, or an extension server decides. */
+  readonly undecided: readonly WebhookRef[];
+  /** A matchCondition fails under `failurePolicy: Fail`. */
+  readonly refused: readonly WebhookRef[];
+  readonly policies: readonly (PolicyRef & {
+    readonly actions: readonly string[];
+    readonly conditional: boolean;
+  })[];
+}
+
+export interface CoverageRow extends Address {
+  readonly decidedBy: 'apiserver' | 'extension-server' | 'unknown';
+  readonly operations: Partial<Record<Operation, CoveredOperation>>;
+}
+
+export interface CoverageDocument extends Envelope {
+  readonly rows: readonly CoverageRow[];
+}
+
+const DECIDED_BY: Record<ApiResource['origin'], CoverageRow['decidedBy']> = {
+  'built-in': 'apiserver',
+  custom: 'apiserver',
+  aggregated: 'extension-server',
+  unknown: 'unknown',
+};
+
+export function callOf(webhook: WebhookRef, { match }: Verdict): Call {
+  return { ...refOf(webhook), sentVersion: match ? apiVersionOf(match.sent) : '' };
+}
+
+function coveredOperation(cell: Cell, types: readonly WebhookType[]): CoveredOperation {
+  const webhooks = cell.webhooks.filter(({ webhook }) => types.includes(webhook.type));
+  const policies = cell.policies.filter(({ policy }) => types.includes(policy.type));
+  const playing = (role: Role): WebhookRef[] =>
+    webhooks.filter((entry) => entry.role === role).map(({ webhook }) => refOf(webhook));
+  return {
+    calls: webhooks.filter(isCall).map(({ webhook, verdict, role }) => ({
+      ...callOf(webhook, verdict),
+      conditional: role === 'conditional',
+    })),
+    bypassed: playing('bypassed'),
+    undecided: playing('unknown'),
+    refused: playing('refused'),
+    policies: policies.filter(isCall).map(({ policy, binding, role }) => ({
+      type: policy.type,
+      policy: policy.name,
+      binding: binding.name,
+      actions: binding.actions,
+      conditional: role === 'conditional',
+    })),
+  };
+}
+
+interface CoverageFilter {
+  readonly resources?: readonly ApiResource[];
+  readonly namespace?: string;
+  readonly types?: readonly WebhookType[];
+}
+
+export function coverageDocument(
+  snapshot: Snapshot,
+  filter: CoverageFilter = {},
+): CoverageDocument {
+  const { resources = snapshot.resources, namespace, types = WEBHOOK_TYPES } = filter;
+  const cells = resources.flatMap((api) => cellsIn(snapshot, api, namespace));
+  const rows = [...groupBy(cells, ({ endpoint }) => endpoint)].map(([endpoint, operations]) => ({
+    group: endpoint.group,
+    resource: endpoint.resource,
+    subresource: endpoint.subresource,
+    version: endpoint.version,
+    decidedBy: DECIDED_BY[endpoint.api.origin],
+    operations: Object.fromEntries(
+      operations.map((cell) => [cell.operation, coveredOperation(cell, types)]),
+    ),
+  }));
+  return { ...envelopeOf(snapshot), rows };
+}

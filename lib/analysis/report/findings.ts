@@ -1,0 +1,111 @@
+import { indexBy, memoize, own } from '@/lib/base/collections';
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { runChecks, type CheckFinding, type NotEvaluated } from '@/lib/analysis/checks/run';
+import type { Acceptance, Config } from '@/lib/model/config/config';
+import { inCluster, links } from '@/lib/model/links/links';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Analysis } from './analysis';
+
+export interface Finding extends CheckFinding {
+  readonly link: string;
+  /** The team's own runbook, from `hookscope.yaml`. */
+  readonly runbook?: string;
+  readonly accepted?: Omit<Acceptance, 'finding'>;
+  readonly location?: { readonly file: string; readonly line: number };
+}
+
+export interface StaleAcceptance {
+  readonly finding: string;
+  readonly problem: 'expired' | 'unmatched';
+  readonly message: string;
+}
+
+export interface Audit {
+  readonly findings: readonly Finding[];
+  readonly notEvaluated: readonly NotEvaluated[];
+  readonly staleAcceptances: readonly StaleAcceptance[];
+}
+
+export function checkIdOf(findingId: string): string {
+  return findingId.split(':')[0] ?? '';
+}
+
+/** Whether a check ran, so that a finding of its that is missing is really not firing. */
+export function wasEvaluated(
+  { notEvaluated }: Pick<Audit, 'notEvaluated'>,
+  check: string,
+): boolean {
+  return !notEvaluated.some((each) => each.check === check && !each.partial);
+}
+
+function hasExpired({ expires }: Acceptance, { cluster }: Snapshot): boolean {
+  return expires !== undefined && expires < new Date(cluster.observedAt).toISOString().slice(0, 10);
+}
+
+function locationOf(
+  { subjects: [subject] }: CheckFinding,
+  { origins }: Snapshot,
+): Finding['location'] {
+  const origin = subject && own(origins, `${subject.kind}/${subject.name}`);
+  return (
+    origin && {
+      file: origin.file,
+      line: own(origin.webhookLines, subject.webhook ?? '') ?? origin.line,
+    }
+  );
+}
+
+function runbookOf({ check, subjects }: CheckFinding, { runbooks }: Config): string | undefined {
+  return (
+    subjects.map(({ webhook }) => own(runbooks.webhooks, webhook ?? '')).find(Boolean) ??
+    own(runbooks.checks, check)
+  );
+}
+
+function staleAcceptances(
+  { config, snapshot }: Analysis,
+  audit: Omit<Audit, 'staleAcceptances'>,
+): StaleAcceptance[] {
+  const firing = new Set(audit.findings.map(({ id }) => id));
+  return config.accepted.flatMap((acceptance): StaleAcceptance[] => {
+    const { finding, expires } = acceptance;
+    if (hasExpired(acceptance, snapshot)) {
+      return [
+        {
+          finding,
+          problem: 'expired',
+          message: `The acceptance of ${finding} expired on ${expires}.`,
+        },
+      ];
+    }
+    if (firing.has(finding) || !wasEvaluated(audit, checkIdOf(finding))) return [];
+    return [
+      {
+        finding,
+        problem: 'unmatched',
+        message: `The acceptance of ${finding} matches no finding.`,
+      },
+    ];
+  });
+}
+
+export const auditOf = memoize((analysis: Analysis): Audit => {
+  const { snapshot, config, settings } = analysis;
+  const results = runChecks(CHECKS, analysis);
+  const acceptances = indexBy(
+    config.accepted.filter((each) => !hasExpired(each, snapshot)),
+    ({ finding }) => finding,
+  );
+  const findings = results.findings.map((finding): Finding => {
+    const acceptance = acceptances.get(finding.id);
+    return {
+      ...finding,
+      link: (settings.publicUrl ?? '') + inCluster(links.finding(finding.id), snapshot.cluster.id),
+      runbook: runbookOf(finding, config),
+      accepted: acceptance && { reason: acceptance.reason, expires: acceptance.expires },
+      location: locationOf(finding, snapshot),
+    };
+  });
+  const audit = { findings, notEvaluated: results.notEvaluated };
+  return { ...audit, staleAcceptances: staleAcceptances(analysis, audit) };
+});

@@ -1,0 +1,77 @@
+import { memoize } from '@/lib/base/collections';
+import { healthOf, type Health } from '@/lib/analysis/health/backend';
+import { versionsNeedingConversion } from '@/lib/analysis/health/conversion';
+import {
+  backendUrl,
+  type ApiResource,
+  type Backend,
+  type Policy,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import { envelopeOf, type Analysis, type Envelope } from './analysis';
+import { auditOf, checkIdOf, type Audit } from './findings';
+
+export interface BackendSummary {
+  readonly url: string;
+  readonly service?: Backend['service'];
+  readonly state: Health['state'];
+  readonly message: string;
+}
+
+export type ReportedWebhook = Omit<Webhook, 'backend'> & { readonly backend: BackendSummary };
+
+export interface Conversion {
+  readonly crd: string;
+  readonly backend: BackendSummary;
+  /** The served versions that fail without it. */
+  readonly neededBy: readonly string[];
+}
+
+export interface Report extends Envelope, Audit {
+  readonly webhooks: readonly ReportedWebhook[];
+  readonly policies: readonly Policy[];
+  readonly conversions: readonly Conversion[];
+}
+
+function summarize(snapshot: Snapshot, backend: Backend): BackendSummary {
+  const { state, message } = healthOf(snapshot, backend);
+  return { url: backendUrl(backend), service: backend.service, state, message };
+}
+
+export function reportedWebhook(snapshot: Snapshot, webhook: Webhook): ReportedWebhook {
+  return { ...webhook, backend: summarize(snapshot, webhook.backend) };
+}
+
+export function conversionOf(snapshot: Snapshot, api: ApiResource): Conversion | undefined {
+  return (
+    api.conversion && {
+      crd: api.name,
+      backend: summarize(snapshot, api.conversion),
+      neededBy: versionsNeedingConversion(snapshot, api),
+    }
+  );
+}
+
+export const reportOf = memoize((analysis: Analysis): Report => {
+  const { snapshot } = analysis;
+  return {
+    ...envelopeOf(snapshot),
+    ...auditOf(analysis),
+    webhooks: snapshot.webhooks.map((webhook) => reportedWebhook(snapshot, webhook)),
+    policies: snapshot.policies,
+    conversions: snapshot.resources.flatMap((api) => conversionOf(snapshot, api) ?? []),
+  };
+});
+
+/** The report as if only these checks existed. */
+export function onlyChecks(report: Report, ids: readonly string[]): Report {
+  return {
+    ...report,
+    findings: report.findings.filter(({ check }) => ids.includes(check)),
+    notEvaluated: report.notEvaluated.filter(({ check }) => ids.includes(check)),
+    staleAcceptances: report.staleAcceptances.filter(({ finding }) =>
+      ids.includes(checkIdOf(finding)),
+    ),
+  };
+}

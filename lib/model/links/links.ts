@@ -1,0 +1,64 @@
+// Every URL of the dashboard. Runbooks hold these, so their forms only ever grow.
+import type { WebhookRef, WebhookType } from '@/lib/model/snapshot/snapshot';
+
+export type Query = Readonly<Record<string, string | undefined>>;
+
+/** Slashes and colons stay readable where that is safe: in a query. */
+export function withQuery(path: string, query: Query = {}): string {
+  const [base = '', existing] = path.split('?');
+  const params = new URLSearchParams(existing);
+  for (const [name, value] of Object.entries(query)) {
+    if (value) params.set(name, value);
+    else params.delete(name);
+  }
+  const search = params.toString().replaceAll('%2F', '/').replaceAll('%3A', ':');
+  return search ? `${base}?${search}` : base;
+}
+
+function pathOf(...segments: readonly (string | undefined)[]): string {
+  const encode = (segment: string): string => encodeURIComponent(segment).replaceAll('%3A', ':');
+  return `/${segments.flatMap((segment) => (segment ? encode(segment) : [])).join('/')}`;
+}
+
+export function cellParameter(resource: string, version: string, subresource = ''): string {
+  return [resource, version, subresource].filter(Boolean).join('/');
+}
+
+export function parseCellParameter(cell: string): {
+  resource: string;
+  version: string;
+  subresource: string;
+} {
+  const [resource = '', version = '', subresource = ''] = cell.split('/');
+  return { resource, version, subresource };
+}
+
+export const links = {
+  matrix: (query?: Query) => withQuery('/', query),
+  resource: (name: string, version?: string) => pathOf('resources', name, version),
+  webhooks: (query?: Query) => withQuery('/webhooks', query),
+  webhookNamed: (name: string) => pathOf('webhooks', name),
+  webhook: ({ webhook, type, configuration }: WebhookRef) =>
+    withQuery(pathOf('webhooks', webhook), { type, configuration }),
+  configuration: (type: WebhookType, name: string) => pathOf('configurations', type, name),
+  findings: (query?: Query) => withQuery('/findings', query),
+  finding: (id: string) => pathOf('findings', id),
+  checks: () => '/checks',
+  check: (id: string) => pathOf('checks', id),
+  triage: () => '/triage',
+  simulate: (query?: Query) => withQuery('/simulate', query),
+  changes: () => '/changes',
+  diff: (finding?: string) => withQuery('/diff', { finding }),
+  clusters: () => '/clusters',
+};
+
+export function inCluster(link: string, cluster: string | undefined): string {
+  return withQuery(link, { cluster });
+}
+
+/** The dynamic segments of a path, which Next.js hands over still encoded. */
+export function decodeSegments(segments: Readonly<Record<string, string>>): Query {
+  return Object.fromEntries(
+    Object.entries(segments).map(([name, value]) => [name, decodeURIComponent(value)]),
+  );
+}

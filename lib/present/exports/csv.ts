@@ -1,0 +1,89 @@
+import { stringify } from 'csv-stringify/sync';
+import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
+import type { Report } from '@/lib/analysis/report/report';
+import { printable } from './escape';
+import { knowsPolicies } from './wording';
+
+type Row = Readonly<Record<string, string | undefined>>;
+
+function render(columns: readonly string[], rows: readonly Row[]): string {
+  // Spreadsheets skip leading spaces before they look for a formula.
+  const cells = rows.map((row) =>
+    columns.map((column) => printable(row[column] ?? '').trimStart()),
+  );
+  return stringify([columns, ...cells], { escape_formulas: true, quoted_match: /[;]/ });
+}
+
+/** Checks that were not evaluated get rows too, so that a short file never looks like a clean one. */
+export function reportCsv({ cluster, findings, notEvaluated }: Report): string {
+  return render(
+    ['cluster', 'severity', 'check', 'id', 'subjects', 'message', 'fix', 'accepted', 'location'],
+    [
+      ...findings.map(({ severity, check, id, subjects, message, fix, accepted, location }) => ({
+        cluster: cluster.id,
+        severity,
+        check,
+        id,
+        subjects: subjects
+          .map(({ kind, name, webhook }) => [kind, name, webhook].filter(Boolean).join('/'))
+          .join(' '),
+        message,
+        fix: fix.summary,
+        accepted: accepted?.reason,
+        location: location && `${location.file}:${location.line}`,
+      })),
+      ...notEvaluated.map(({ check, reason }) => ({
+        cluster: cluster.id,
+        severity: 'not evaluated',
+        check,
+        message: reason,
+      })),
+    ],
+  );
+}
+
+function entriesOf({ calls, bypassed, refused, undecided, policies }: CoveredOperation): Row[] {
+  return [
+    ...calls.map(({ conditional, ...call }) => ({
+      ...call,
+      state: conditional ? 'conditional' : 'called',
+    })),
+    ...bypassed.map((ref) => ({ ...ref, state: 'bypassed' })),
+    ...refused.map((ref) => ({ ...ref, state: 'refused' })),
+    ...undecided.map((ref) => ({ ...ref, state: 'unknown' })),
+    ...policies.map(({ type, policy, conditional }) => ({
+      type,
+      policy,
+      state: conditional ? 'conditional' : 'called',
+    })),
+  ];
+}
+
+export function coverageCsv(document: CoverageDocument): string {
+  const unread: Row[] = knowsPolicies(document) ? [] : [{ state: 'unknown', policy: '(not read)' }];
+  const nothing = { state: document.cluster.complete ? 'none' : 'none in these manifests' };
+  const linesOf = (covered: CoveredOperation): Row[] => {
+    const entries = [...entriesOf(covered), ...unread];
+    return entries.length > 0 ? entries : [nothing];
+  };
+  return render(
+    [
+      'group',
+      'resource',
+      'subresource',
+      'version',
+      'operation',
+      'state',
+      'type',
+      'configuration',
+      'webhook',
+      'sentVersion',
+      'policy',
+    ],
+    document.rows.flatMap(({ operations, ...endpoint }) =>
+      Object.entries(operations).flatMap(([operation, covered]) =>
+        linesOf(covered).map((entry) => ({ ...endpoint, operation, ...entry })),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,185 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { marked } from 'marked';
+import { describe, expect, it } from 'vitest';
+import { sarifErrors } from '@/e2e/support/sarif';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import { against } from '@/lib/questions/diff/compare';
+import { diff } from '@/lib/questions/diff/diff';
+import * as make from '@/lib/model/examples/builders';
+import { exampleCapture, exampleSnapshot } from '@/lib/model/examples/cluster';
+import { analyse } from '@/lib/analysis/report/analysis';
+import { coverageDocument } from '@/lib/analysis/report/coverage-document';
+import { reportOf } from '@/lib/analysis/report/report';
+import { explain } from '@/lib/questions/simulator/explain';
+import { demoCapture } from '@/lib/sources/demo/demo';
+import { markdownBlock, markdownLink, markdownText, printable, printableJson } from './escape';
+import { COVERAGE_FORMATS, REPORT_FORMATS } from './formats';
+import { diffMarkdown } from './markdown';
+import { coverageText } from './text/coverage';
+import { diffText } from './text/diff';
+import { explanationText } from './text/explanation';
+
+const MARKUP =
+  '\u001b[2J\u009b\u202e\r\n# Title\n<img src=x> [a](https://a.example) www.a.example @team ``` {0} ",';
+const settings = { config: NO_CONFIG, target: { context: MARKUP } };
+
+// The API server accepts any text as the resource of a rule.
+const faulty = make.validating([
+  make.webhook({ matchPolicy: 'Exact' }),
+  make.webhook({ name: 'dead.shop.acme.dev', rules: [make.rule({ resources: [MARKUP] })] }),
+]);
+const capture = exampleCapture([faulty]);
+const analysis = analyse({ ...capture, cluster: { ...capture.cluster, id: MARKUP } }, settings);
+const report = reportOf(analysis);
+const changes = diff(against(analysis, exampleCapture([])));
+
+function tokensOf(markdown) {
+  const tokens = [];
+  void marked.walkTokens(marked.lexer(markdown), (token) => void tokens.push(token));
+  return tokens;
+}
+
+it.each([
+  ...Object.entries(REPORT_FORMATS).map(([name, render]) => [name, render(report)]),
+  ['a diff as text', diffText(changes)],
+  ['a diff as Markdown', diffMarkdown(changes)],
+])('%s holds nothing that a terminal acts on', (_, output) => {
+  expect(output).toContain('img src=x');
+  expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+});
+
+it('cluster text cannot start a line in the terminal', () => {
+  expect(REPORT_FORMATS.text(report) + diffText(changes)).not.toMatch(/^# Title/m);
+});
+
+it('leaves ordinary writing alone', () => {
+  expect(printable('café 👨\u200d💻')).toBe('café 👨\u200d💻');
+});
+
+it('JSON gives back the very text', () => {
+  const text = `${MARKUP}\u{e0041}`;
+  expect(JSON.parse(printableJson(text))).toBe(text);
+});
+
+describe('Markdown', () => {
+  it.each([
+    ['a report', REPORT_FORMATS.markdown(report)],
+    ['a diff', diffMarkdown(changes)],
+  ])('of %s has no link, image or HTML from the cluster', (_, markdown) => {
+    const types = tokensOf(markdown).map(({ type }) => type);
+    expect(types).toContain('code');
+    expect(tokensOf(markdown).filter(({ depth }) => depth === 1)).toHaveLength(1);
+    expect(types.filter((type) => ['link', 'image', 'html', 'codespan'].includes(type))).toEqual(
+      [],
+    );
+  });
+
+  const piece = fc.constantFrom(
+    ...'\\`*_[]()<>#|~&!-+=.: \n\t1a',
+    ...['```', '    ', 'https://a.example', 'www.a.example', 'me@a.example', '&lt;', '<b>'],
+  );
+  const anyText = fc.string({ unit: piece, maxLength: 8 }).filter((text) => text.trim() !== '');
+  const holds = (check) => fc.assert(fc.property(anyText, check), { seed: 1, numRuns: 2000 });
+
+  it('renders any text as itself', () =>
+    holds((text) => {
+      const [paragraph, ...rest] = tokensOf(markdownText(text));
+      expect(paragraph.type).toBe('paragraph');
+      expect(rest.filter(({ type }) => type !== 'text' && type !== 'escape')).toEqual([]);
+      expect(
+        rest
+          .map((token) => token.text)
+          .join('')
+          .replace(/@(&#8203;|\u200b)/g, '@'),
+      ).toBe(printable(text).trim());
+    }));
+
+  it('keeps any text inside its block or link', () =>
+    holds((text) => {
+      expect(marked.lexer(markdownBlock(text, 'sh')).map(({ type }) => type)).toEqual(['code']);
+      const link = tokensOf(markdownLink('Runbook', `https://a.example/${text}`));
+      expect(link.map(({ type }) => type)).toEqual(['paragraph', 'link', 'text']);
+    }));
+});
+
+describe('CSV', () => {
+  it.each(['=1+1', '+1', '-1', '@SUM(A1)', ' =1', '\t=1', '\n=1'])('defuses %j', (id) => {
+    const csv = REPORT_FORMATS.csv({ ...report, cluster: { ...report.cluster, id } });
+    expect(parse(csv, { columns: true })[0].cluster).toBe(`'${id.trim()}`);
+  });
+
+  it('has a row for each finding, and for each check that was not evaluated', () => {
+    const partial = reportOf(analyse(exampleCapture([faulty], { complete: false }), settings));
+    const rows = parse(REPORT_FORMATS.csv(partial), { columns: true });
+    expect(rows.map(({ check }) => check)).toEqual(
+      [...partial.findings, ...partial.notEvaluated].map(({ check }) => check),
+    );
+    expect(rows.at(-1).severity).toBe('not evaluated');
+  });
+});
+
+describe('SARIF', () => {
+  const sarifOf = (each) => JSON.parse(REPORT_FORMATS.sarif(each));
+  const config = { ...NO_CONFIG, accepted: [{ finding: report.findings[0].id, reason: 'Known.' }] };
+  const accepted = reportOf(analyse({ ...capture, complete: false }, { ...settings, config }));
+
+  it.each([
+    ['the demo', reportOf(analyse(demoCapture(new Date('2026-01-01')), settings))],
+    ['markup', report],
+    ['accepted findings and unevaluated checks', accepted],
+  ])('of %s fits the schema', (_, each) => {
+    expect(sarifErrors(sarifOf(each))).toEqual([]);
+    expect(sarifOf(each).runs[0].results).toHaveLength(each.findings.length);
+  });
+
+  it('is checked by a validator that can fail', () => {
+    expect(sarifErrors({ ...sarifOf(report), extra: true })).toHaveLength(1);
+  });
+
+  it('makes no link or placeholder of cluster text', () => {
+    const { results } = sarifOf(report).runs[0];
+    const { text } = results.find(({ ruleId }) => ruleId === 'rule-matches-nothing').message;
+    expect(text).toContain('\\[a\\](');
+    expect(text).toContain('{{0}}');
+  });
+
+  it('suppresses an accepted finding', () => {
+    expect(sarifOf(accepted).runs[0].results[0].suppressions).toEqual([
+      { kind: 'external', status: 'accepted', justification: 'Known.' },
+    ]);
+  });
+});
+
+describe.each([
+  ['everything was read', {}, 'none', /^ +none$/m, /No webhook\.\n/],
+  [
+    'policies are forbidden',
+    { forbidden: ['validatingadmissionpolicies'] },
+    'unknown',
+    /no webhook; policies unknown[^]*validatingadmissionpolicies is forbidden/,
+    /Policies\n +Unknown/,
+  ],
+  [
+    'manifests are partial',
+    { complete: false },
+    'none in these manifests',
+    /Only what these manifests hold/,
+    /Only what these manifests hold/,
+  ],
+])('an unguarded resource, when %s', (_, options, state, coverage, explanation) => {
+  const snapshot = exampleSnapshot([], options);
+  const resources = snapshot.resources.filter(({ plural }) => plural === 'widgets');
+  const document = coverageDocument(snapshot, { resources });
+
+  it('in coverage', () => {
+    expect(coverageText(document, true)).toMatch(coverage);
+    const rows = parse(COVERAGE_FORMATS.csv(document), { columns: true });
+    expect(new Set(rows.map((row) => row.state))).toEqual(new Set([state]));
+  });
+
+  it('in an explanation', () => {
+    const request = { group: make.GROUP, version: 'v1', resource: 'widgets', operation: 'CREATE' };
+    expect(explanationText(explain(snapshot, request))).toMatch(explanation);
+  });
+});

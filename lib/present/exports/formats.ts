@@ -1,0 +1,20 @@
+import type { CoverageDocument } from '@/lib/analysis/report/coverage-document';
+import type { Report } from '@/lib/analysis/report/report';
+import { coverageCsv, reportCsv } from './csv';
+import { printableJson } from './escape';
+import { reportMarkdown } from './markdown';
+import { reportSarif } from './sarif';
+import { reportText } from './text/report';
+
+export const REPORT_FORMATS = {
+  text: reportText,
+  json: (report) => printableJson(report, 2),
+  markdown: reportMarkdown,
+  sarif: (report) => printableJson(reportSarif(report), 2),
+  csv: reportCsv,
+} satisfies Record<string, (report: Report) => string>;
+
+export const COVERAGE_FORMATS = {
+  json: (coverage) => printableJson(coverage),
+  csv: coverageCsv,
+} satisfies Record<string, (coverage: CoverageDocument) => string>;

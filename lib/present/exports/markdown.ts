@@ -1,0 +1,86 @@
+import { capitalize } from '@/lib/base/words';
+import type { Diff } from '@/lib/questions/diff/diff';
+import type { Finding } from '@/lib/analysis/report/findings';
+import type { Report } from '@/lib/analysis/report/report';
+import { markdownBlock, markdownLink, markdownText } from './escape';
+import {
+  describeAcceptance,
+  describeCounts,
+  describeDiff,
+  describeNotEvaluated,
+  describeSides,
+  describeSource,
+  laterSections,
+  newsSections,
+} from './wording';
+
+type Blocks = readonly (string | undefined)[];
+
+function render(blocks: Blocks): string {
+  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+}
+
+function bullets(items: readonly string[]): string {
+  return items.map((item) => `- ${markdownText(item)}`).join('\n');
+}
+
+function section(title: string, items: readonly string[]): Blocks {
+  return items.length > 0 ? [`## ${title}`, bullets(items)] : [];
+}
+
+function findingBlocks({
+  id,
+  severity,
+  message,
+  evidence,
+  fix,
+  accepted,
+  location,
+  link,
+  runbook,
+}: Finding): Blocks {
+  const advice = [fix.summary, fix.withheld, fix.risk, fix.revertedBy].filter(Boolean).join(' ');
+  return [
+    `### ${capitalize(accepted ? 'accepted' : severity)}: ${markdownText(id)}`,
+    markdownText(message),
+    accepted && markdownText(describeAcceptance(accepted)),
+    bullets([
+      ...evidence.map(({ field, value }) => `${field}: ${value}`),
+      ...(location ? [`${location.file}:${location.line}`] : []),
+    ]),
+    `**Fix.** ${markdownText(advice)}`,
+    ...(fix.commands ?? []).flatMap(({ run, undo }) => [
+      markdownBlock(run, 'sh'),
+      'To undo:',
+      markdownBlock(undo, 'sh'),
+    ]),
+    fix.snippet && markdownBlock(fix.snippet.text, 'yaml'),
+    runbook && markdownLink('Runbook', runbook),
+    link.startsWith('http') ? markdownLink('Open in Hookscope', link) : undefined,
+  ];
+}
+
+export function reportMarkdown(report: Report): string {
+  return render([
+    `# Webhook audit of ${markdownText(describeSource(report.cluster))}`,
+    `${describeCounts(report.findings)}.`,
+    report.findings.length > 0 ? '## Findings' : undefined,
+    ...report.findings.flatMap(findingBlocks),
+    ...section(
+      'Acceptances to tidy up',
+      report.staleAcceptances.map(({ message }) => message),
+    ),
+    ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
+  ]);
+}
+
+export function diffMarkdown(diff: Diff): string {
+  return render([
+    `# Webhook changes ${markdownText(describeSides(diff))}`,
+    `${describeDiff(diff)}.`,
+    ...newsSections(diff).flatMap(({ title, items }) => section(title, items)),
+    diff.findings.new.length > 0 ? '## New findings' : undefined,
+    ...diff.findings.new.flatMap(findingBlocks),
+    ...laterSections(diff).flatMap(({ title, items }) => section(title, items)),
+  ]);
+}

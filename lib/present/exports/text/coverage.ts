@@ -1,0 +1,61 @@
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { groupBy } from '@/lib/base/collections';
+import { count } from '@/lib/base/words';
+import { describeBlindSpots, describeSource, knowsPolicies } from '@/lib/present/exports/wording';
+import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
+import { indent, nameOf, render, section } from './layout';
+
+function operationLines(
+  { calls, bypassed, refused, undecided, policies }: CoveredOperation,
+  version: string,
+): string[] {
+  const line = (state: string, text: string): string => `${state.padEnd(12)}${text}`;
+  return [
+    ...calls.map((call) => {
+      const converted = call.sentVersion !== version;
+      const route = converted ? 'equivalent' : 'direct';
+      const state = call.conditional ? 'conditional' : route;
+      return line(state, nameOf(call) + (converted ? ` as ${call.sentVersion}` : ''));
+    }),
+    ...bypassed.map((ref) => line('BYPASSED', nameOf(ref))),
+    ...refused.map((ref) => line('REFUSED', nameOf(ref))),
+    ...undecided.map((ref) => line('unknown', nameOf(ref))),
+    ...policies.map(({ policy, binding, conditional }) =>
+      line('policy', `${policy} (binding ${binding}${conditional ? ', conditional' : ''})`),
+    ),
+  ];
+}
+
+/** With `all`, endpoints that nothing guards are listed too. */
+export function coverageText(document: CoverageDocument, all: boolean): string {
+  const { cluster, rows } = document;
+  const guards = knowsPolicies(document) ? 'webhook or policy' : 'webhook';
+  const nothing = knowsPolicies(document) ? 'none' : 'no webhook; policies unknown';
+  const blocks = rows.map((row) => {
+    const apiVersion = row.group ? `${row.group}/${row.version}` : row.version;
+    const operations = Object.entries(row.operations).map(([name, covered]) => ({
+      name,
+      lines: operationLines(covered, apiVersion),
+    }));
+    const alike = [...groupBy(operations, ({ lines }) => lines.join('\n')).values()];
+    return {
+      isGuarded: operations.some(({ lines }) => lines.length > 0),
+      lines: section(
+        `${endpointName(row)} ${row.version}`,
+        alike.flatMap((group) => [
+          group.map(({ name }) => name).join(', '),
+          ...indent(group[0].lines.length > 0 ? group[0].lines : [nothing]),
+        ]),
+      ),
+    };
+  });
+  const shown = blocks.filter(({ isGuarded }) => all || isGuarded);
+  return render([
+    `Coverage of ${describeSource(cluster)}`,
+    ...shown.flatMap(({ lines }) => lines),
+    '',
+    shown.length < blocks.length &&
+      `Not listed: ${count(blocks.length - shown.length, 'endpoint')} with no ${guards}.`,
+    ...describeBlindSpots(document),
+  ]);
+}

@@ -1,0 +1,40 @@
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { describeBlindSpots, knowsPolicies } from '@/lib/present/exports/wording';
+import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
+import { nameOf, render, section, type Lines } from './layout';
+
+export function explanationText(explanation: Explanation): string {
+  const { request, called, skipped, undecided, refused, policies, notes } = explanation;
+  const nobody = undecided.length > 0 ? 'None is certain to be: see Undecided.' : 'No webhook.';
+  const reasons = (verdicts: readonly WebhookVerdict[]): Lines =>
+    verdicts.map((verdict) => `${nameOf(verdict)}: ${verdict.message}`);
+  const calls = called.map(
+    (call, index) =>
+      `${index + 1}. ${nameOf(call)} as ${call.sentVersion}${call.backend === 'down' ? ': BACKEND DOWN' : ''}`,
+  );
+  return render([
+    [
+      request.operation,
+      endpointName(request),
+      request.version,
+      request.name,
+      request.namespace && `in ${request.namespace}`,
+    ]
+      .filter(Boolean)
+      .join(' '),
+    ...section('Refused by', reasons(refused)),
+    ...section('Called', calls.length > 0 ? calls : [nobody]),
+    ...section('Undecided', reasons(undecided)),
+    ...section('Policies', [
+      ...policies.map(
+        ({ policy, outcome, message }) =>
+          `${policy} ${outcome === 'called' ? 'applies' : `is ${outcome}`}: ${message}`,
+      ),
+      !knowsPolicies(explanation) && 'Unknown: not every policy could be read.',
+    ]),
+    ...section('Skipped', reasons(skipped)),
+    '',
+    ...notes,
+    ...describeBlindSpots(explanation),
+  ]);
+}

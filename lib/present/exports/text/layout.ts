@@ -1,0 +1,31 @@
+import { printable } from '@/lib/present/exports/escape';
+import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
+
+/** Lines that do not apply are left as false or undefined. */
+export type Lines = readonly (string | false | undefined)[];
+
+export function render(lines: Lines): string {
+  return `${lines
+    .filter((line) => typeof line === 'string')
+    .map(printable)
+    .join('\n')
+    .trim()}\n`;
+}
+
+export function indent(lines: Lines): Lines {
+  return lines.map((line) => line && `  ${line}`);
+}
+
+export function section(title: string, lines: Lines): Lines {
+  return lines.some(Boolean) ? ['', title, ...indent(lines)] : [];
+}
+
+export function labelled(label: string, text: string | undefined): Lines {
+  return (
+    text?.split('\n').map((line, index) => `${(index === 0 ? label : '').padEnd(7)}${line}`) ?? []
+  );
+}
+
+export function nameOf({ type, configuration, webhook }: WebhookRef): string {
+  return `${webhook} (${type}, in ${configuration})`;
+}

@@ -1,0 +1,25 @@
+import { count } from '@/lib/base/words';
+import {
+  describeCounts,
+  describeNotEvaluated,
+  describeSource,
+} from '@/lib/present/exports/wording';
+import type { Report } from '@/lib/analysis/report/report';
+import { findingLines } from './findings';
+import { render, section } from './layout';
+
+export function reportText(report: Report): string {
+  const unevaluated = new Set(report.notEvaluated.map(({ check }) => check)).size;
+  return render([
+    `Audit of ${describeSource(report.cluster)}`,
+    ...report.findings.flatMap(findingLines),
+    ...section(
+      'Acceptances to tidy up',
+      report.staleAcceptances.map(({ message }) => message),
+    ),
+    ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
+    '',
+    `${count(report.webhooks.length, 'webhook')}: ${describeCounts(report.findings)}.` +
+      (unevaluated > 0 ? ` ${count(unevaluated, 'check')} not fully evaluated.` : ''),
+  ]);
+}

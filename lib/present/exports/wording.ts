@@ -1,0 +1,108 @@
+// Sentences that the text, Markdown and CSV forms share.
+import { groupBy } from '@/lib/base/collections';
+import { count, listOf } from '@/lib/base/words';
+import type { NotEvaluated } from '@/lib/analysis/checks/run';
+import { SEVERITIES } from '@/lib/analysis/checks/severity';
+import type { Diff } from '@/lib/questions/diff/diff';
+import type { Envelope } from '@/lib/analysis/report/analysis';
+import type { Finding } from '@/lib/analysis/report/findings';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { POLICY_INPUTS, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unknownInputs } from '@/lib/model/snapshot/snapshot';
+
+export function describeSource({ id, source, complete, observedAt }: Envelope['cluster']): string {
+  const kind = {
+    live: 'live cluster',
+    demo: 'demo, not a real cluster',
+    files: complete ? 'snapshot or dump' : 'partial manifests',
+  }[source];
+  return `${id} (${kind}, ${observedAt})`;
+}
+
+export function describeCounts(findings: readonly Finding[]): string {
+  const open = findings.filter(({ accepted }) => !accepted);
+  const counts = SEVERITIES.map(
+    (severity) => `${open.filter((finding) => finding.severity === severity).length} ${severity}`,
+  );
+  const accepted = findings.length - open.length;
+  return [...counts, ...(accepted > 0 ? [`${accepted} accepted`] : [])].join(', ');
+}
+
+export function describeNotEvaluated(notEvaluated: readonly NotEvaluated[]): string[] {
+  return [...groupBy(notEvaluated, ({ reason }) => reason)].map(([reason, alike]) => {
+    const checks = alike.map(({ check }) => check);
+    return `${listOf(checks, Infinity)}: ${reason}`;
+  });
+}
+
+export function describeAcceptance({ reason, expires }: NonNullable<Finding['accepted']>): string {
+  return `Accepted${expires ? ` until ${expires}` : ''}: ${reason}`;
+}
+
+export function knowsPolicies(document: Envelope): boolean {
+  return unknownInputs(document, POLICY_INPUTS).length === 0;
+}
+
+/** Why something could guard a request, and still not be listed. */
+export function describeBlindSpots(document: Envelope): string[] {
+  const unknown = unknownInputs(document, [...REQUIRED_INPUTS, ...POLICY_INPUTS, 'namespaces']);
+  const isStale = document.inputs.some(({ staleSince }) => staleSince);
+  return [
+    document.cluster.complete ? '' : 'Only what these manifests hold is counted.',
+    isStale ? 'Some of this is the last known state of a cluster that stopped answering.' : '',
+    describeUnknownInputs(unknown),
+  ].filter(Boolean);
+}
+
+/** Follows the word "Changes". */
+export function describeSides({ before, cluster }: Diff): string {
+  if (before.observedAt === cluster.observedAt && before.id === cluster.id) {
+    return `to ${describeSource(cluster)}`;
+  }
+  return `from ${describeSource(before)} to ${describeSource(cluster)}`;
+}
+
+export function describeDiff({ news, findings }: Diff): string {
+  const { length: undetermined } = findings.undetermined;
+  return [
+    count(news.length, 'change'),
+    count(findings.new.length, 'new finding'),
+    `${findings.resolved.length} resolved`,
+    ...(undetermined > 0 ? [`${undetermined} undetermined`] : []),
+  ].join(', ');
+}
+
+interface Section {
+  readonly title: string;
+  readonly items: readonly string[];
+}
+
+const NEWS_TITLES = { lost: 'Coverage lost', gained: 'Coverage gained', changed: 'Other changes' };
+
+export function newsSections({ news }: Diff): Section[] {
+  return Object.entries(NEWS_TITLES).map(([kind, title]) => ({
+    title,
+    items: news.filter((each) => each.kind === kind).map(({ text }) => text),
+  }));
+}
+
+/** The sections of a diff that follow its new findings. */
+export function laterSections({ findings, notEvaluated, policiesCompared }: Diff): Section[] {
+  const brief = ({ severity, id }: Finding): string => `${severity} ${id}`;
+  return [
+    { title: 'Resolved findings', items: findings.resolved.map(brief) },
+    {
+      title: 'Undetermined: seen on one side, and not evaluated on the other',
+      items: findings.undetermined.map(brief),
+    },
+    {
+      title: 'Not evaluated',
+      items: [
+        ...describeNotEvaluated(notEvaluated),
+        ...(policiesCompared
+          ? []
+          : ['Admission policies could not be read, and were not compared.']),
+      ],
+    },
+  ];
+}

@@ -1,0 +1,82 @@
+import { own } from '@/lib/base/collections';
+import { nearMatches } from '@/lib/base/words';
+import type { Check } from '@/lib/analysis/checks/check';
+import { CHECKS, findCheck } from '@/lib/analysis/checks/registry';
+import type { Severity } from '@/lib/analysis/checks/severity';
+import { links, type Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { auditOf } from '@/lib/analysis/report/findings';
+import type { ClusterObject } from '@/lib/model/snapshot/objects';
+import { summarize, type FindingSummary } from './findings';
+import type { Missing } from './missing';
+import { toYaml } from './yaml';
+
+export interface CheckLine extends Pick<Check, 'id' | 'family' | 'title'> {
+  /** One for each finding that has not been accepted. */
+  readonly severities: readonly Severity[];
+  readonly evaluated: 'fully' | 'partly' | 'not';
+}
+
+export interface CheckView extends Pick<Check, 'id' | 'family' | 'title' | 'runbook'> {
+  readonly findings: readonly FindingSummary[];
+  readonly notEvaluated: readonly string[];
+  readonly teamRunbook?: string;
+  readonly example: { readonly given: string; readonly faulty: string; readonly fixed: string };
+}
+
+export function checksView(analysis: Analysis): readonly CheckLine[] {
+  const audit = auditOf(analysis);
+  return CHECKS.map(({ id, family, title }) => {
+    const findings = audit.findings.filter(({ check, accepted }) => check === id && !accepted);
+    const gap = audit.notEvaluated.find(({ check }) => check === id);
+    const shortfall = gap?.partial ? 'partly' : 'not';
+    return {
+      id,
+      family,
+      title,
+      severities: findings.map(({ severity }) => severity),
+      evaluated: gap ? shortfall : 'fully',
+    };
+  });
+}
+
+function exampleYaml(objects: readonly ClusterObject[] = []): string {
+  return objects
+    .map(toYaml)
+    .join('---\n')
+    .replace(/(caBundle: \w{16})[\w+/=]{40,}/g, '$1...');
+}
+
+export function checkView(analysis: Analysis, { id = '' }: Query): CheckView | Missing {
+  const check = findCheck(id);
+  if (!check) {
+    const similar = nearMatches(
+      id,
+      CHECKS.map((each) => each.id),
+    );
+    return {
+      missing: 'No such check',
+      explanation: `This release of Hookscope has no check called "${id}".`,
+      suggestions: [
+        ...similar.map((label) => ({ label, href: links.check(label) })),
+        { label: 'All checks', href: links.checks() },
+      ],
+    };
+  }
+  const { findings, notEvaluated } = auditOf(analysis);
+  const { family, title, runbook, example } = check;
+  return {
+    id,
+    family,
+    title,
+    runbook,
+    findings: findings.filter((finding) => finding.check === id).map(summarize),
+    notEvaluated: notEvaluated.filter((each) => each.check === id).map(({ reason }) => reason),
+    teamRunbook: own(analysis.config.runbooks.checks, id),
+    example: {
+      given: exampleYaml(example.given),
+      faulty: exampleYaml(example.faulty),
+      fixed: exampleYaml(example.fixed),
+    },
+  };
+}

@@ -1,0 +1,156 @@
+import { groupBy, memoize, unique } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { nearMatches } from '@/lib/base/words';
+import { FAMILIES } from '@/lib/analysis/checks/families';
+import { findCheck } from '@/lib/analysis/checks/registry';
+import { SEVERITIES } from '@/lib/analysis/checks/severity';
+import { links, type Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import {
+  auditOf,
+  checkIdOf,
+  wasEvaluated,
+  type Audit,
+  type Finding,
+} from '@/lib/analysis/report/findings';
+import type { Missing } from './missing';
+
+/** A finding as a line in a list. */
+export type FindingSummary = Pick<Finding, 'id' | 'check' | 'severity' | 'message' | 'accepted'> & {
+  readonly title: string;
+};
+
+export interface FindingsView extends Omit<Audit, 'findings'> {
+  readonly findings: readonly FindingSummary[];
+  readonly total: number;
+  /** The checks that have findings, for the filter. */
+  readonly checks: readonly string[];
+}
+
+export type FindingView = Finding & { readonly title: string };
+
+export function titled(finding: Finding): FindingView {
+  return { ...finding, title: findCheck(finding.check)?.title ?? finding.check };
+}
+
+export function summarize(finding: Finding): FindingSummary {
+  const { id, check, severity, message, accepted, title } = titled(finding);
+  return { id, check, severity, message, accepted, title };
+}
+
+/** A test for the `flag` and `check` filters, which take a check's id or a family. */
+export function flagFilter(flag: string | undefined): (finding: Pick<Finding, 'check'>) => boolean {
+  if (!flag) return () => true;
+  if (Object.hasOwn(FAMILIES, flag)) return ({ check }) => findCheck(check)?.family === flag;
+  if (findCheck(flag)) return ({ check }) => check === flag;
+  throw new UserError(`There is no check or family of checks called "${flag}".`);
+}
+
+export function filterFindings(analysis: Analysis, { severity, check, q = '' }: Query): Finding[] {
+  if (severity && !SEVERITIES.some((each) => each === severity)) {
+    throw new UserError(`There is no severity "${severity}". Use critical, warning or info.`);
+  }
+  const text = q.trim().toLowerCase();
+  const mentions = ({ id, message, subjects, resources }: Finding): boolean =>
+    [
+      id,
+      message,
+      ...resources,
+      ...subjects.flatMap(({ name, webhook = '' }) => [name, webhook]),
+    ].some((each) => each.toLowerCase().includes(text));
+  return auditOf(analysis)
+    .findings.filter(flagFilter(check))
+    .filter((finding) => (!severity || finding.severity === severity) && mentions(finding));
+}
+
+export function findingsView(analysis: Analysis, query: Query): FindingsView {
+  const { findings, notEvaluated, staleAcceptances } = auditOf(analysis);
+  return {
+    findings: filterFindings(analysis, query).map(summarize),
+    total: findings.length,
+    checks: [...groupBy(findings, ({ check }) => check).keys()].sort(),
+    notEvaluated: notEvaluated.filter(flagFilter(query.check)),
+    staleAcceptances,
+  };
+}
+
+export function findingView(analysis: Analysis, { id = '' }: Query): FindingView | Missing {
+  const audit = auditOf(analysis);
+  const finding = audit.findings.find((each) => each.id === id);
+  if (finding) return titled(finding);
+
+  const check = findCheck(checkIdOf(id));
+  const similar = nearMatches(
+    id,
+    audit.findings.map((each) => each.id),
+  );
+  const suggestions = [
+    ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
+    ...similar.map((label) => ({ label, href: links.finding(label) })),
+  ];
+  if (!check) {
+    return {
+      missing: 'No such finding',
+      explanation: `"${id}" does not start with the id of a check.`,
+      suggestions,
+    };
+  }
+
+  const reasons = audit.notEvaluated
+    .filter((each) => each.check === check.id)
+    .map(({ reason }) => reason)
+    .join(' ');
+  if (!wasEvaluated(audit, check.id)) {
+    return {
+      missing: 'Not evaluated',
+      explanation: `It is unknown whether ${id} is firing. ${reasons}`,
+      suggestions,
+    };
+  }
+  const caveat = reasons && ` Part of the check was not evaluated: ${reasons}`;
+  return {
+    missing: 'Not firing now',
+    explanation: `The check ran, and did not report ${id}.${caveat}`,
+    suggestions,
+  };
+}
+
+const findingsByResource = memoize((analysis: Analysis) =>
+  groupBy(
+    auditOf(analysis).findings.flatMap((finding) =>
+      finding.resources.map((resource) => ({ resource, finding })),
+    ),
+    ({ resource }) => resource,
+  ),
+);
+
+export function findingsOnResource(analysis: Analysis, name: string): Finding[] {
+  return (
+    findingsByResource(analysis)
+      .get(name)
+      ?.map(({ finding }) => finding) ?? []
+  );
+}
+
+const findingsByObject = memoize((analysis: Analysis) =>
+  groupBy(
+    auditOf(analysis).findings.flatMap((finding) =>
+      finding.subjects.map((subject) => ({ subject, finding })),
+    ),
+    ({ subject }) => `${subject.kind}/${subject.name}`,
+  ),
+);
+
+/** With `webhook`: those about it, and those about its configuration as a whole. */
+export function findingsOnObject(
+  analysis: Analysis,
+  kind: string,
+  name: string,
+  webhook?: string,
+): Finding[] {
+  const all = findingsByObject(analysis).get(`${kind}/${name}`) ?? [];
+  const wanted = all.filter(
+    ({ subject }) => !webhook || !subject.webhook || subject.webhook === webhook,
+  );
+  return unique(wanted.map(({ finding }) => finding));
+}

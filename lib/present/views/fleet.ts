@@ -1,0 +1,108 @@
+import { groupBy, unique } from '@/lib/base/collections';
+import { webhookValues } from '@/lib/questions/changes/describe';
+import type { Severity } from '@/lib/analysis/checks/severity';
+import { envelopeOf, type Analysis, type Envelope } from '@/lib/analysis/report/analysis';
+import { auditOf } from '@/lib/analysis/report/findings';
+import { CONFIGURATION_INPUTS, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import {
+  refOf,
+  unknownInputs,
+  webhookKey,
+  type Snapshot,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+
+export type ClusterStatus = Envelope['cluster'] & {
+  /** The worst state among the inputs that an audit needs. */
+  readonly state: 'synced' | 'loading' | 'stale' | 'forbidden' | 'error';
+  readonly inputs: Envelope['inputs'];
+  /** These are unset until the webhook configurations have loaded. */
+  readonly webhooks?: number;
+  readonly findings?: Readonly<Record<Severity, number>>;
+  readonly notEvaluated?: number;
+};
+
+export interface ClustersDocument {
+  readonly schemaVersion: 1;
+  readonly clusters: readonly ClusterStatus[];
+}
+
+/** A field of one webhook that is not the same in every cluster. */
+export interface Difference extends WebhookRef {
+  readonly field: string;
+  readonly values: readonly { readonly value: string; readonly clusters: readonly string[] }[];
+}
+
+function stateOf({ inputs }: Snapshot): ClusterStatus['state'] {
+  const required = inputs.filter(({ resource }) => REQUIRED_INPUTS.includes(resource));
+  if (required.every(isKnown) && required.some(({ staleSince }) => staleSince)) return 'stale';
+  return (
+    (['forbidden', 'error', 'loading'] as const).find((state) =>
+      required.some((input) => input.state === state),
+    ) ?? 'synced'
+  );
+}
+
+const hasConfigurations = (snapshot: Snapshot): boolean =>
+  unknownInputs(snapshot, CONFIGURATION_INPUTS).length === 0;
+
+function statusOf(analysis: Analysis): ClusterStatus {
+  const { snapshot } = analysis;
+  const status = {
+    ...envelopeOf(snapshot).cluster,
+    state: stateOf(snapshot),
+    inputs: snapshot.inputs,
+  };
+  if (!hasConfigurations(snapshot)) return status;
+  const { findings, notEvaluated } = auditOf(analysis);
+  const open = (severity: Severity): number =>
+    findings.filter((each) => each.severity === severity && !each.accepted).length;
+  return {
+    ...status,
+    webhooks: snapshot.webhooks.length,
+    findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
+    notEvaluated: unique(notEvaluated.map(({ check }) => check)).length,
+  };
+}
+
+export function clustersDocument(analyses: readonly Analysis[]): ClustersDocument {
+  return { schemaVersion: 1, clusters: analyses.map(statusOf) };
+}
+
+/** Compares clusters that have the same configuration. Each has its own CA, so bundles are left out. */
+export function differencesView(analyses: readonly Analysis[]): readonly Difference[] {
+  const snapshots = analyses.map(({ snapshot }) => snapshot).filter(hasConfigurations);
+  return [
+    ...groupBy(
+      snapshots.flatMap(({ webhooks }) => webhooks),
+      webhookKey,
+    ),
+  ].flatMap(([key, [ref]]) => {
+    const copies = snapshots
+      .filter((snapshot) => lookup(snapshot).configurations.has(`${ref.type}:${ref.configuration}`))
+      .map((snapshot) => {
+        const webhook = lookup(snapshot).webhooks.get(key);
+        return { cluster: snapshot.cluster.id, values: webhook && webhookValues(webhook) };
+      });
+    const differenceIn = (
+      field: string,
+      among: typeof copies,
+      valueOf: (copy: (typeof copies)[number]) => string,
+    ): Difference[] => {
+      const values = [...groupBy(among, valueOf)].map(([value, alike]) => ({
+        value,
+        clusters: alike.map(({ cluster }) => cluster),
+      }));
+      return values.length > 1 ? [{ ...refOf(ref), field, values }] : [];
+    };
+    const present = copies.filter(({ values }) => values);
+    const fields = unique(present.flatMap(({ values = {} }) => Object.keys(values)));
+    return [
+      ...differenceIn('webhook', copies, ({ values }) => (values ? 'present' : 'missing')),
+      ...fields.flatMap((field) =>
+        differenceIn(field, present, ({ values }) => values?.[field] || '(none)'),
+      ),
+    ];
+  });
+}

@@ -1,0 +1,105 @@
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import { unique } from '@/lib/base/collections';
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
+import { coverageOf } from '@/lib/analysis/coverage/coverage';
+import { isDown } from '@/lib/analysis/health/backend';
+import type { Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { auditOf, wasEvaluated } from '@/lib/analysis/report/findings';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import {
+  refOf,
+  unknownInputs,
+  type WebhookRef,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
+import { flagFilter } from './findings';
+import { filterResources, typesFor } from './matrix-filter';
+import { blocksOf, type MatrixBlock } from './matrix-rows';
+
+export interface Tally {
+  readonly flag: string;
+  readonly label: string;
+  readonly count: number;
+  readonly severity?: Severity;
+  /** Some of its checks did not run, so the count may be too low. */
+  readonly incomplete: boolean;
+}
+
+export interface MatrixView {
+  readonly tallies: readonly Tally[];
+  readonly webhookCount: number;
+  readonly resourceCount: number;
+  readonly catchAlls: readonly (WebhookRef & {
+    readonly failsOpen: boolean;
+    readonly down: boolean;
+  })[];
+  readonly groups: readonly string[];
+  readonly namespaces: readonly string[];
+  readonly types: readonly WebhookType[];
+  readonly blocks: readonly MatrixBlock[];
+  /** While this stays the same, an open page keeps its rows where they are. */
+  readonly orderKey: string;
+}
+
+/** Each counts findings. A label has a singular where English needs one. */
+const TALLIES: Readonly<Record<string, readonly [many: string, one?: string]>> = {
+  backends: ['backend issues', 'backend issue'],
+  lockouts: ['lock-out risks', 'lock-out risk'],
+  'match-policy-exact': ['not Equivalent'],
+  'rule-matches-nothing': ['dead rules', 'dead rule'],
+  names: ['unusual names', 'unusual name'],
+  ownership: ['ownership'],
+  crds: ['CRD issues', 'CRD issue'],
+};
+
+function talliesOf(analysis: Analysis): Tally[] {
+  const audit = auditOf(analysis);
+  return Object.entries(TALLIES).map(([flag, [many, one = many]]) => {
+    const belongs = flagFilter(flag);
+    const findings = audit.findings.filter((finding) => belongs(finding) && !finding.accepted);
+    return {
+      flag,
+      label: findings.length === 1 ? one : many,
+      count: findings.length,
+      severity: worstOf(findings.map(({ severity }) => severity)),
+      incomplete: CHECKS.some(({ id }) => belongs({ check: id }) && !wasEvaluated(audit, id)),
+    };
+  });
+}
+
+export function matrixView(analysis: Analysis, query: Query): MatrixView {
+  const { snapshot } = analysis;
+  const types = typesFor(query);
+  const unfolded = query.open?.split(',') ?? [];
+  return {
+    tallies: talliesOf(analysis),
+    webhookCount: snapshot.webhooks.length,
+    resourceCount: [...coverageOf(snapshot).values()].filter((cells) => cells.length > 0).length,
+    catchAlls: snapshot.webhooks
+      .filter(({ type, rules }) => types.includes(type) && rules.some(isCatchAll))
+      .map((webhook) => ({
+        ...refOf(webhook),
+        failsOpen: webhook.failurePolicy === 'Ignore',
+        down: isDown(snapshot, webhook),
+      })),
+    groups: unique(snapshot.resources.map(({ group }) => group || 'core')),
+    namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
+    types,
+    orderKey: JSON.stringify([
+      snapshot.cluster.id,
+      query.q,
+      query.group,
+      query.flag,
+      query.type,
+      query.all,
+      unknownInputs(snapshot, REQUIRED_INPUTS).length,
+    ]),
+    blocks: blocksOf(analysis, filterResources(analysis, query), {
+      types,
+      namespace: query.namespace,
+      isUnfolded: ({ name }) => unfolded.includes(name),
+    }),
+  };
+}

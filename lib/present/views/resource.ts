@@ -1,0 +1,114 @@
+import { groupBy } from '@/lib/base/collections';
+import { cellsIn } from '@/lib/analysis/coverage/coverage';
+import { links, parseCellParameter, type Query } from '@/lib/model/links/links';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { conversionOf, type Conversion } from '@/lib/analysis/report/report';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import { resolveResource, similarResources } from '@/lib/model/snapshot/resolve';
+import { unknownInputs, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { endpointView, type EndpointView } from './chain';
+import { findingsOnResource, titled, type FindingView } from './findings';
+import { sortVersions } from './matrix-rows';
+import type { Missing } from './missing';
+
+export interface ResourceView extends Pick<
+  ApiResource,
+  'name' | 'plural' | 'group' | 'kind' | 'namespaced' | 'origin'
+> {
+  readonly versions: readonly string[];
+  readonly storageVersion?: string;
+  readonly conversion?: Conversion;
+  readonly endpoints: readonly EndpointView[];
+  readonly findings: readonly FindingView[];
+}
+
+function missingResource(
+  snapshot: Snapshot,
+  name: string,
+  choices: readonly ApiResource[],
+): Missing {
+  const suggest = (names: readonly string[]): Missing['suggestions'] =>
+    names.map((label) => ({ label, href: links.resource(label) }));
+  if (choices.length > 1) {
+    return {
+      missing: 'Which resource?',
+      explanation: `Several resources go by "${name}".`,
+      suggestions: suggest(choices.map((api) => api.name)),
+    };
+  }
+  const unread = describeUnknownInputs(unknownInputs(snapshot, API_INPUTS));
+  const where = snapshot.complete ? 'This cluster serves' : 'These manifests define';
+  return {
+    missing: unread ? 'Resource not known yet' : 'No such resource',
+    explanation: unread || `${where} no resource called "${name}".`,
+    suggestions: suggest(similarResources(snapshot, name)),
+  };
+}
+
+interface Selection {
+  readonly name: string;
+  readonly version?: string;
+  readonly subresource?: string;
+  readonly namespace?: string;
+}
+
+function describeResource(analysis: Analysis, selection: Selection): ResourceView | Missing {
+  const { snapshot } = analysis;
+  const { name, version, subresource, namespace } = selection;
+  const choices = resolveResource(snapshot, name);
+  const [api] = choices;
+  if (!api || choices.length > 1) return missingResource(snapshot, name, choices);
+
+  const versions = sortVersions(
+    api.versions.filter(({ served }) => served).map((each) => each.name),
+  );
+  const cells = cellsIn(snapshot, api, namespace).filter(
+    ({ endpoint }) =>
+      (!version || endpoint.version === version) &&
+      (subresource === undefined || endpoint.subresource === subresource),
+  );
+  if (version && cells.length === 0) {
+    return {
+      missing: 'Not served',
+      explanation: `${api.name} takes no writes through ${[version, subresource].filter(Boolean).join('/')}.`,
+      suggestions: versions.map((each) => ({
+        label: `${api.name} ${each}`,
+        href: links.resource(api.name, each),
+      })),
+    };
+  }
+
+  const endpoints = [...groupBy(cells, ({ endpoint }) => endpoint).values()].map((operations) =>
+    endpointView(snapshot, operations),
+  );
+  return {
+    name: api.name,
+    plural: api.plural,
+    group: api.group,
+    kind: api.kind,
+    namespaced: api.namespaced,
+    origin: api.origin,
+    versions,
+    storageVersion: api.versions.find(({ storage }) => storage)?.name,
+    conversion: conversionOf(snapshot, api),
+    endpoints: endpoints.sort((a, b) => versions.indexOf(a.version) - versions.indexOf(b.version)),
+    findings: findingsOnResource(analysis, api.name).map(titled),
+  };
+}
+
+export function resourceView(
+  analysis: Analysis,
+  { name = '', version, namespace }: Query,
+): ResourceView | Missing {
+  return describeResource(analysis, { name, version, namespace });
+}
+
+/** The same, narrowed to the one endpoint of a matrix cell. */
+export function cellView(
+  analysis: Analysis,
+  { cell = '', namespace }: Query,
+): ResourceView | Missing {
+  const { resource, version, subresource } = parseCellParameter(cell);
+  return describeResource(analysis, { name: resource, version, subresource, namespace });
+}

@@ -1,0 +1,185 @@
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import { describeSelector } from '@/lib/analysis/admission/labels';
+import { own, unique } from '@/lib/base/collections';
+import { listOf, nearMatches } from '@/lib/base/words';
+import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
+import { blastRadiusOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
+import { healthOf, type Health } from '@/lib/analysis/health/backend';
+import { caCertificatesOf, type CaCertificate } from '@/lib/analysis/health/ca-bundle';
+import { workloadsBehind } from '@/lib/analysis/health/workloads';
+import { links, type Query } from '@/lib/model/links/links';
+import { installersOf } from '@/lib/analysis/ownership/installers';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import type { Finding } from '@/lib/analysis/report/findings';
+import {
+  reportedWebhook,
+  reportOf,
+  type Conversion,
+  type ReportedWebhook,
+} from '@/lib/analysis/report/report';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { configurationFor } from '@/lib/model/snapshot/lookup';
+import {
+  backendName,
+  configurationKind,
+  refOf,
+  unknownInputs,
+  type Rule,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+import { findingsOnObject, summarize, type FindingSummary } from './findings';
+import { typesFor } from './matrix-filter';
+import type { Missing } from './missing';
+
+export interface WebhookLine extends WebhookRef, Pick<Webhook, 'failurePolicy' | 'matchPolicy'> {
+  readonly guards: string;
+  readonly backend: string;
+  readonly health: Health['state'];
+  readonly findings: number;
+  readonly severity?: Severity;
+}
+
+export interface WebhooksView {
+  readonly webhooks: readonly WebhookLine[];
+  readonly total: number;
+  readonly conversions: readonly Conversion[];
+  readonly policies: readonly {
+    readonly name: string;
+    readonly type: string;
+    readonly guards: string;
+    readonly bindings: string;
+  }[];
+}
+
+export interface WebhookDetails extends ReportedWebhook {
+  readonly selectors: { readonly namespace: string; readonly object: string };
+  readonly endpoints: Health['endpoints'];
+  readonly workloads: readonly string[];
+  readonly certificates: readonly (CaCertificate & { readonly expired: boolean })[];
+  readonly blastRadius: BlastRadius;
+  readonly installers: readonly string[];
+  readonly findings: readonly FindingSummary[];
+  readonly runbook?: string;
+}
+
+export interface WebhookView {
+  readonly namesakes: readonly WebhookDetails[];
+  /** How many more have this name, but another type or configuration than the link asked for. */
+  readonly others: number;
+}
+
+function guardsOf(rules: readonly Rule[]): string {
+  if (rules.some(isCatchAll)) return 'every resource';
+  const named = rules.flatMap(({ resources }) => resources);
+  return listOf(named, 3) || 'nothing';
+}
+
+function findingsOn(analysis: Analysis, { type, configuration, webhook }: Webhook): Finding[] {
+  return findingsOnObject(analysis, configurationKind(type), configuration, webhook);
+}
+
+export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
+  const findings = findingsOn(analysis, webhook).filter(({ accepted }) => !accepted);
+  return {
+    ...refOf(webhook),
+    failurePolicy: webhook.failurePolicy,
+    matchPolicy: webhook.matchPolicy,
+    guards: guardsOf(webhook.rules),
+    backend: backendName(webhook.backend),
+    health: healthOf(analysis.snapshot, webhook.backend).state,
+    findings: findings.length,
+    severity: worstOf(findings.map(({ severity }) => severity)),
+  };
+}
+
+export function webhooksView(analysis: Analysis, query: Query): WebhooksView {
+  const { snapshot } = analysis;
+  const types = typesFor(query);
+  const text = query.q?.trim().toLowerCase() ?? '';
+  const mentions = (...words: string[]): boolean =>
+    words.some((word) => word.toLowerCase().includes(text));
+  return {
+    total: snapshot.webhooks.length,
+    webhooks: snapshot.webhooks
+      .filter(({ type }) => types.includes(type))
+      .filter(({ webhook, configuration, backend, rules }) =>
+        mentions(
+          webhook,
+          configuration,
+          backendName(backend),
+          ...rules.flatMap(({ resources }) => resources),
+        ),
+      )
+      .map((webhook) => webhookLine(analysis, webhook)),
+    conversions: reportOf(analysis).conversions.filter(
+      ({ crd, backend: { service } }) =>
+        !query.type && mentions(crd, `${service?.namespace}/${service?.name}`),
+    ),
+    policies: snapshot.policies
+      .filter(({ type, name }) => types.includes(type) && mentions(name))
+      .map(({ name, type, rules, bindings }) => ({
+        name,
+        type,
+        guards: guardsOf(rules),
+        bindings:
+          listOf(bindings.map((each) => [each.name, ...each.actions].join(' '))) ||
+          'none, so it does nothing',
+      })),
+  };
+}
+
+function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
+  const { snapshot, config } = analysis;
+  return {
+    ...reportedWebhook(snapshot, webhook),
+    selectors: {
+      namespace: describeSelector(webhook.namespaceSelector),
+      object: describeSelector(webhook.objectSelector),
+    },
+    endpoints: healthOf(snapshot, webhook.backend).endpoints,
+    workloads: workloadsBehind(snapshot, webhook.backend).map(
+      ({ kind, metadata }) => `${kind} ${metadata.name}`,
+    ),
+    certificates: caCertificatesOf(webhook.backend).map((certificate) => ({
+      ...certificate,
+      expired: Date.parse(certificate.notAfter) < Date.parse(snapshot.cluster.observedAt),
+    })),
+    blastRadius: blastRadiusOf(snapshot, webhook),
+    installers: installersOf(configurationFor(snapshot, webhook)).map(({ name }) => name),
+    findings: findingsOn(analysis, webhook).map(summarize),
+    runbook: own(config.runbooks.webhooks, webhook.webhook),
+  };
+}
+
+export function webhookView(analysis: Analysis, query: Query): WebhookView | Missing {
+  const { snapshot } = analysis;
+  const { name = '', configuration } = query;
+  const namesakes = snapshot.webhooks.filter(({ webhook }) => webhook === name);
+  const picked = namesakes.filter(
+    (each) =>
+      typesFor(query).includes(each.type) &&
+      (!configuration || each.configuration === configuration),
+  );
+  if (picked.length > 0) {
+    return {
+      namesakes: picked.map((webhook) => detailsOf(analysis, webhook)),
+      others: namesakes.length - picked.length,
+    };
+  }
+
+  const unread = describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS));
+  const similar = nearMatches(name, unique(snapshot.webhooks.map(({ webhook }) => webhook)));
+  const where = namesakes.length > 0 ? ' of that type and configuration' : '';
+  return {
+    missing: unread ? 'Webhook not known' : 'No such webhook',
+    explanation:
+      unread ||
+      `No webhook${where} is called "${name}" now. It may have been removed or renamed, or be in another cluster.`,
+    suggestions: [
+      ...similar.map((label) => ({ label, href: links.webhookNamed(label) })),
+      { label: 'What changed', href: links.changes() },
+    ],
+  };
+}

@@ -1,0 +1,41 @@
+// Predicts what applying a manifest leaves of a live CustomResourceDefinition.
+import { unique } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import type { CrdObject } from '@/lib/model/snapshot/objects';
+
+/** The API server adds each storage version to the list, and refuses to drop a listed one. */
+function storedVersionsAfter(live: CrdObject | undefined, { metadata, spec }: CrdObject): string[] {
+  const stored = live?.status?.storedVersions ?? [];
+  const dropped = stored.find((version) => !spec.versions.some(({ name }) => name === version));
+  if (dropped) {
+    throw new UserError(
+      `The API server would refuse CustomResourceDefinition ${metadata.name}: it drops ${dropped}, which is still in status.storedVersions.`,
+    );
+  }
+  const storage = spec.versions.filter((version) => version.storage).map(({ name }) => name);
+  return unique([...stored, ...storage]);
+}
+
+function conversionAfter(
+  live: CrdObject | undefined,
+  { metadata, spec: { conversion } }: CrdObject,
+): CrdObject['spec']['conversion'] {
+  const clientConfig = conversion?.webhook?.clientConfig;
+  // The only annotations that are kept of a CRD are those that ask for injection.
+  const isInjected = Object.keys(metadata.annotations ?? {}).length > 0 || !clientConfig?.caBundle;
+  const caBundle = live?.spec.conversion?.webhook?.clientConfig?.caBundle;
+  if (!conversion || !isInjected || !caBundle) return conversion;
+  return {
+    ...conversion,
+    webhook: { ...conversion.webhook, clientConfig: { ...clientConfig, caBundle } },
+  };
+}
+
+export function applyCrd(live: CrdObject | undefined, proposed: CrdObject): CrdObject {
+  return {
+    ...proposed,
+    metadata: { ...live?.metadata, ...proposed.metadata, uid: live?.metadata.uid },
+    spec: { ...proposed.spec, conversion: conversionAfter(live, proposed) },
+    status: { ...live?.status, storedVersions: storedVersionsAfter(live, proposed) },
+  };
+}

@@ -1,0 +1,170 @@
+import type { Address } from '@/lib/analysis/admission/endpoints';
+import { indexBy, memoize } from '@/lib/base/collections';
+import { allCells, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
+import type { PolicyRef } from '@/lib/analysis/report/coverage-document';
+import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Operation } from '@/lib/model/snapshot/objects';
+import {
+  backendName,
+  refOf,
+  unknownInputs,
+  WEBHOOK_TYPES,
+  type Snapshot,
+  type WebhookRef,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
+
+export interface CoverageChange extends Address {
+  readonly operation: Operation;
+  readonly type: WebhookType;
+  readonly webhooks: readonly WebhookRef[];
+  readonly policies: readonly PolicyRef[];
+  /** A selector or condition may skip each of these. */
+  readonly conditional: boolean;
+  /** Afterwards, it is certain that nothing of this type sees these requests. */
+  readonly unguarded: boolean;
+}
+
+export interface CoverageChanges {
+  readonly lost: readonly CoverageChange[];
+  readonly gained: readonly CoverageChange[];
+  /** Still called, but now only where a selector or condition allows. */
+  readonly narrowed: readonly CoverageChange[];
+  readonly widened: readonly CoverageChange[];
+  /** New ways around an Exact webhook. */
+  readonly bypassed: readonly CoverageChange[];
+  /** Versions that only one side serves. Nothing is lost with a version that nobody can write to. */
+  readonly added: readonly Address[];
+  readonly removed: readonly Address[];
+}
+
+/** A webhook or a bound policy, in one cell. */
+interface Guard {
+  readonly ref: WebhookRef | PolicyRef;
+  readonly role: Role;
+  /** Two guards that share one of these are the same: a webhook can move, or change its backend. */
+  readonly identities: readonly string[];
+}
+
+/** Whether a guard changed in this way, given the roles that it plays on the other side. */
+type Test = (role: Role, otherSide: readonly Role[]) => boolean;
+
+const isCalled = (role: Role): boolean => isCall({ role });
+const isCertain = (role: Role): boolean => role === 'direct' || role === 'equivalent';
+const mayBeCalled = (role: Role): boolean => isCalled(role) || role === 'unknown';
+
+const onlyHere: Test = (role, otherSide) => isCalled(role) && !otherSide.some(mayBeCalled);
+const onlyCertainHere: Test = (role, otherSide) =>
+  isCertain(role) && otherSide.includes('conditional') && !otherSide.some(isCertain);
+
+export function cellKey(
+  { group, resource, subresource, version }: Address,
+  operation: Operation,
+): string {
+  return [group, resource, subresource, version, operation].join(' ');
+}
+
+const cellsByKey = memoize((snapshot: Snapshot) =>
+  indexBy(allCells(snapshot), (cell) => cellKey(cell.endpoint, cell.operation)),
+);
+
+function addressOf({ endpoint: { group, resource, subresource, version } }: Cell): Address {
+  return { group, resource, subresource, version };
+}
+
+export function canComparePolicies(...sides: readonly Snapshot[]): boolean {
+  return sides.every((snapshot) => unknownInputs(snapshot, POLICY_INPUTS).length === 0);
+}
+
+function guardsOf(cell: Cell | undefined, type: WebhookType, withPolicies: boolean): Guard[] {
+  const webhooks = (cell?.webhooks ?? []).map(({ webhook, role }) => ({
+    ref: refOf(webhook),
+    role,
+    identities: [
+      `${webhook.webhook} in ${webhook.configuration}`,
+      `${webhook.webhook} at ${backendName(webhook.backend)}`,
+    ],
+  }));
+  const policies = (withPolicies ? (cell?.policies ?? []) : []).map(
+    ({ policy, binding, role }) => ({
+      ref: { type: policy.type, policy: policy.name, binding: binding.name },
+      role,
+      identities: [`policy ${policy.name}`],
+    }),
+  );
+  return [...webhooks, ...policies].filter(({ ref }) => ref.type === type);
+}
+
+function passing(test: Test, guards: readonly Guard[], otherSide: readonly Guard[]): Guard[] {
+  return guards.filter(({ role, identities }) => {
+    const same = otherSide.filter((other) =>
+      other.identities.some((id) => identities.includes(id)),
+    );
+    return test(
+      role,
+      same.map((other) => other.role),
+    );
+  });
+}
+
+/** One type of admission in one cell, on both sides. */
+interface Lane {
+  readonly cell: Cell;
+  readonly type: WebhookType;
+  readonly earlier: readonly Guard[];
+  readonly now: readonly Guard[];
+}
+
+function versionsOnlyIn(snapshot: Snapshot, other: Snapshot): Address[] {
+  return [...cellsByKey(snapshot)]
+    .filter(
+      ([key, { endpoint, operation }]) =>
+        !endpoint.subresource && operation === 'CREATE' && !cellsByKey(other).has(key),
+    )
+    .map(([, cell]) => addressOf(cell));
+}
+
+export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChanges {
+  const withPolicies = canComparePolicies(before, after);
+  const lanes = [...cellsByKey(after)]
+    .flatMap(([key, cell]) =>
+      WEBHOOK_TYPES.map((type): Lane => ({
+        cell,
+        type,
+        earlier: guardsOf(cellsByKey(before).get(key), type, withPolicies),
+        now: guardsOf(cell, type, withPolicies),
+      })),
+    )
+    .filter(({ earlier, now }) => earlier.length + now.length > 0);
+
+  const changes = (pick: (lane: Lane) => readonly Guard[]): CoverageChange[] =>
+    lanes.flatMap((lane) => {
+      const guards = pick(lane);
+      if (guards.length === 0) return [];
+      const refs = guards.map(({ ref }) => ref);
+      return {
+        ...addressOf(lane.cell),
+        operation: lane.cell.operation,
+        type: lane.type,
+        webhooks: refs.filter((ref) => 'webhook' in ref),
+        policies: refs.filter((ref) => 'policy' in ref),
+        conditional: guards.every(({ role }) => role === 'conditional'),
+        unguarded:
+          withPolicies && lane.now.every(({ role }) => role === 'skipped' || role === 'bypassed'),
+      };
+    });
+  const ofEarlier = (test: Test): CoverageChange[] =>
+    changes(({ earlier, now }) => passing(test, earlier, now));
+  const ofNow = (test: Test): CoverageChange[] =>
+    changes(({ earlier, now }) => passing(test, now, earlier));
+
+  return {
+    lost: ofEarlier(onlyHere),
+    gained: ofNow(onlyHere),
+    narrowed: ofEarlier(onlyCertainHere),
+    widened: ofNow(onlyCertainHere),
+    bypassed: ofNow((role, earlier) => role === 'bypassed' && !earlier.includes('bypassed')),
+    added: versionsOnlyIn(after, before),
+    removed: versionsOnlyIn(before, after),
+  };
+}

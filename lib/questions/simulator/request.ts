@@ -1,0 +1,167 @@
+import * as z from 'zod';
+import { endpointsOf, findEndpoint, type Endpoint } from '@/lib/analysis/admission/endpoints';
+import type { AdmissionRequest, RequestObject } from '@/lib/analysis/admission/request';
+import { UserError } from '@/lib/base/errors';
+import { parseWith } from '@/lib/base/validation';
+import { listOf } from '@/lib/base/words';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { NAMESPACE_NAME_LABEL, splitApiVersion } from '@/lib/model/snapshot/objects';
+import { requireResource } from '@/lib/model/snapshot/resolve';
+import { resourceName, type Snapshot } from '@/lib/model/snapshot/snapshot';
+
+const optionalText = z.string().nullish();
+
+const objectShape = z.looseObject({
+  metadata: z
+    .looseObject({
+      name: optionalText,
+      namespace: optionalText,
+      labels: z.record(z.string(), z.string()).nullish(),
+    })
+    .nullish(),
+});
+
+export const userInfoShape = z.looseObject({
+  username: z.string(),
+  groups: z.array(z.string()).default([]),
+});
+
+export const requestShape = z.strictObject({
+  group: z.string(),
+  version: z.string(),
+  resource: z.string(),
+  subresource: optionalText,
+  operation: z.string(),
+  namespace: optionalText,
+  name: optionalText,
+  object: objectShape.nullish(),
+  oldObject: objectShape.nullish(),
+  userInfo: userInfoShape.nullish(),
+  dryRun: z.boolean().optional(),
+});
+
+/** The `request` of `POST /api/v1/explain`. */
+export type Request = z.infer<typeof requestShape>;
+
+function requireEndpoint(snapshot: Snapshot, request: Request): Endpoint {
+  const api = requireResource(snapshot, resourceName(request.resource, request.group));
+  if (!request.group && api.group) {
+    const message = `There is no resource "${request.resource}" in the core group. Similar: ${api.name}.`;
+    throw new UserError(message, 'not-found');
+  }
+  const subresource = request.subresource ?? '';
+  const endpoint = findEndpoint(snapshot, {
+    group: api.group,
+    resource: api.plural,
+    version: request.version,
+    subresource,
+  });
+  if (endpoint) return endpoint;
+
+  const served = endpointsOf(snapshot, api);
+  if (served.some(({ version }) => version === request.version)) {
+    throw new UserError(
+      `${api.name} ${request.version} has no subresource "${subresource}".`,
+      'not-found',
+    );
+  }
+  const versions = served.map(({ version }) => version);
+  throw new UserError(
+    `${api.name} is not served as "${request.version}". Served versions: ${listOf(versions, 8) || 'none'}.`,
+    'not-found',
+  );
+}
+
+function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === 'object' && Object.keys(value).length === 0);
+}
+
+/** The metadata as admission sees it: the API server drops what is empty, and fills in the rest. */
+function asAdmitted(
+  given: Request['object'],
+  { api, subresource }: Endpoint,
+  namespace?: string,
+): RequestObject | undefined {
+  if (!given) return undefined;
+  if (subresource && !given.metadata) return given as RequestObject;
+
+  const { name, labels } = given.metadata ?? {};
+  const nameLabel = api.name === 'namespaces' && name ? { [NAMESPACE_NAME_LABEL]: name } : {};
+  const fields = Object.entries<unknown>({
+    ...given.metadata,
+    namespace: api.namespaced ? namespace : undefined,
+    labels: { ...labels, ...nameLabel },
+  });
+  return { ...given, metadata: Object.fromEntries(fields.filter(([, value]) => !isEmpty(value))) };
+}
+
+export function toAdmissionRequest(snapshot: Snapshot, request: Request): AdmissionRequest {
+  const endpoint = requireEndpoint(snapshot, request);
+  const operation = endpoint.operations.find((each) => each === request.operation.toUpperCase());
+  if (!operation) {
+    const seen =
+      endpoint.operations.length > 0 ? `only as ${listOf(endpoint.operations)}` : 'never';
+    throw new UserError(
+      `Admission sees this endpoint ${seen}, so "${request.operation}" does not apply.`,
+    );
+  }
+
+  const metadata = (request.object ?? request.oldObject)?.metadata;
+  const name = request.name ?? metadata?.name ?? undefined;
+  const given = endpoint.api.namespaced && (request.namespace || metadata?.namespace);
+  const namespace = (endpoint.api.name === 'namespaces' ? name : given) || undefined;
+  return {
+    endpoint,
+    operation,
+    namespace,
+    name,
+    object: asAdmitted(request.object, endpoint, namespace),
+    oldObject: asAdmitted(request.oldObject, endpoint, namespace),
+    userInfo: request.userInfo ?? undefined,
+    dryRun: request.dryRun ?? false,
+  };
+}
+
+const manifestShape = objectShape.extend({ apiVersion: z.string(), kind: z.string() });
+
+export type ManifestOptions = Partial<Pick<Request, 'operation' | 'namespace' | 'userInfo'>>;
+
+/** The request that applying or deleting a manifest would make. An update is taken to change nothing. */
+export function requestForManifest(
+  snapshot: Snapshot,
+  value: unknown,
+  place: string,
+  options: ManifestOptions,
+): Request {
+  const object = parseWith(manifestShape, value, place);
+  const { group, version } = splitApiVersion(object.apiVersion);
+  const api = lookup(snapshot)
+    .resourcesByKind.get(object.kind.toLowerCase())
+    ?.find((each) => each.group === group);
+  if (!api) {
+    throw new UserError(
+      `${place}: the cluster has no kind "${object.kind}" in ${object.apiVersion}.`,
+      'not-found',
+    );
+  }
+  return {
+    group,
+    version,
+    resource: api.plural,
+    operation: options.operation ?? 'CREATE',
+    namespace: api.namespaced
+      ? object.metadata?.namespace || options.namespace || 'default'
+      : undefined,
+    object,
+    oldObject: object,
+    userInfo: options.userInfo,
+  };
+}
+
+/** The objects of a document: its items if it is a List. */
+export function objectsIn(value: unknown): unknown[] {
+  const list = z
+    .object({ kind: z.string().endsWith('List'), items: z.array(z.unknown()) })
+    .safeParse(value);
+  return list.success ? list.data.items : [value];
+}

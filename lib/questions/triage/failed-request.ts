@@ -1,0 +1,47 @@
+// Commands are built from what is found here, so only words that a tool prints about the request
+// itself count, and only right before the error. The "namespace" of a log line or a status is that
+// of whatever reported the error: an Argo CD Application's, for one.
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { resourceName, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
+
+/** What the text says about the request that failed. */
+export interface FailedRequest {
+  readonly namespace?: string;
+  /** `plural.group`. */
+  readonly resource?: string;
+  readonly kind?: string;
+}
+
+const NAMESPACE = '(?<namespace>[a-z0-9-]{1,63})';
+const KIND = String.raw`(?<kind>[A-Z]\w{0,62})`;
+const QUOTED = '"[^"]{0,300}"';
+const FORBIDDEN = String.raw`(?<resource>[a-z0-9.-]{1,317})${QUOTED}isforbidden:\[?`;
+
+/** Each is matched against text with no white space in it. */
+const LEADS = [
+  // kubectl apply, for an object that exists.
+  `Resource:"(?<group>[a-z0-9.-]{0,253})/\\w{1,63},Resource=(?<plural>[a-z0-9-]{1,63})",` +
+    `GroupVersionKind:${QUOTED}Name:${QUOTED},Namespace:"${NAMESPACE}?"` +
+    `for:${QUOTED}:(?:errorwhenpatching${QUOTED}:)?`,
+  // Flux.
+  String.raw`${KIND}/(?:${NAMESPACE}/)?[a-z0-9.:-]{1,253}?dry-runfailed(?:\(\w{1,30}\))?:`,
+  // Helm.
+  `cannotpatch${QUOTED}withkind${KIND}:`,
+  // Any other tool, where the API server itself names the resource.
+  `(?:^|[:="'])`,
+].map((lead) => new RegExp(`${lead}(?:Internalerroroccurred:|${FORBIDDEN})?$`));
+
+export function failedRequestBefore(squeezed: string): FailedRequest {
+  const found = LEADS.map((lead) => lead.exec(squeezed)).find(Boolean);
+  const { namespace, kind, plural, group = '', resource } = found?.groups ?? {};
+  return { namespace, kind, resource: plural ? resourceName(plural, group) : resource };
+}
+
+export function resourceOf(
+  snapshot: Snapshot,
+  { resource, kind = '' }: FailedRequest,
+): ApiResource | undefined {
+  if (resource) return lookup(snapshot).resources.get(resource);
+  const ofKind = lookup(snapshot).resourcesByKind.get(kind.toLowerCase()) ?? [];
+  return ofKind.length === 1 ? ofKind[0] : undefined;
+}

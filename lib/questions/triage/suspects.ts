@@ -1,0 +1,88 @@
+import { callsOf, reachOf } from '@/lib/analysis/coverage/coverage';
+import { healthOf } from '@/lib/analysis/health/backend';
+import {
+  backendUrl,
+  type ApiResource,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import { infoOn, isFailedCall } from './causes';
+import type { ParsedError } from './parse';
+import { squeeze } from './pasted-text';
+
+export interface Suspects {
+  /** Likeliest first. */
+  readonly webhooks: readonly Webhook[];
+  /** Whether the error leaves no doubt about the first. */
+  readonly certain: boolean;
+}
+
+/** The API server adds `:443` to a Service's address, and drops a path's trailing slash. */
+function sameUrl(a: string, b: string): boolean {
+  const plain = (url: string): string => url.replace(/:443(?=\/|$)/, '').replace(/\/$/, '');
+  return plain(a) === plain(b);
+}
+
+function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
+  const { webhooks } = snapshot;
+  // Quotes get doubled on the way, and `|` or `>` at the start of a line is taken for a margin.
+  const bare = (text: string): string => squeeze(text).replace(/["'|>]/g, '');
+  switch (error.cause) {
+    case 'condition-error':
+      return webhooks.filter(({ matchConditions }) =>
+        matchConditions.some(({ expression }) => bare(expression) === bare(error.expression ?? '')),
+      );
+    case 'patch-failed':
+      return webhooks.filter(
+        (webhook) => webhook.type === 'mutating' && callsOf(snapshot, webhook).length > 0,
+      );
+    case 'request-timeout':
+      return webhooks.filter((webhook) => callsOf(snapshot, webhook).length > 0);
+    default:
+      return webhooks.filter(({ webhook }) => webhook === error.webhook);
+  }
+}
+
+/** How well today's state fits the error. It orders suspects, and never rules one out. */
+function likelihood(snapshot: Snapshot, webhook: Webhook, { cause }: ParsedError): number {
+  const { state, faults } = healthOf(snapshot, webhook.backend);
+  const failsClosed = Number(webhook.failurePolicy === 'Fail');
+  const isDown = Number(state === 'down');
+  if (isFailedCall(cause)) {
+    return (
+      4 * Number(faults.some((fault) => fault.cause === infoOn(cause).visibleAs)) +
+      2 * failsClosed +
+      isDown
+    );
+  }
+  if (cause === 'condition-error') return failsClosed;
+  if (cause === 'request-timeout') return 2 * webhook.timeoutSeconds + isDown;
+  if (cause === 'dry-run-unsupported') return Number(!webhook.sideEffects.startsWith('None'));
+  // A backend that is down neither patches nor denies, and most denials come from validators.
+  return Number(cause === 'denied' && webhook.type === 'validating') - 2 * isDown;
+}
+
+export function suspectsFor(
+  snapshot: Snapshot,
+  error: ParsedError,
+  resource?: ApiResource,
+): Suspects {
+  const narrow = (list: Webhook[], fits: (webhook: Webhook) => boolean): Webhook[] =>
+    list.some(fits) ? list.filter(fits) : list;
+  const byUrl = narrow(possibleSuspects(snapshot, error), ({ backend }) =>
+    sameUrl(backendUrl(backend), error.url ?? ''),
+  );
+  const fitting = narrow(byUrl, (webhook) =>
+    reachOf(snapshot, webhook).some(({ cell }) => cell.endpoint.api === resource),
+  );
+  return {
+    webhooks: fitting.sort(
+      (a, b) => likelihood(snapshot, b, error) - likelihood(snapshot, a, error),
+    ),
+    certain: fitting.length === 1 && error.cause !== 'request-timeout',
+  };
+}
+
+export function callsAnotherUrl({ backend }: Webhook, { url }: ParsedError): boolean {
+  return url !== undefined && !sameUrl(backendUrl(backend), url);
+}

@@ -1,0 +1,74 @@
+import { unique } from '@/lib/base/collections';
+import { callsOf, isCall } from '@/lib/analysis/coverage/coverage';
+import { healthOf, isDown } from '@/lib/analysis/health/backend';
+import {
+  backendUrl,
+  type ApiResource,
+  type Backend,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import { infoOn, isFailedCall, type Cause } from './causes';
+import type { ParsedError } from './parse';
+import { callsAnotherUrl } from './suspects';
+
+/** How things stand now, set beside an error that may be hours old. */
+export interface Today {
+  readonly state: 'broken' | 'recovered' | 'unknown';
+  readonly message: string;
+}
+
+export function backendToday(snapshot: Snapshot, backend: Backend, cause: Cause): Today {
+  const { state, message } = healthOf(snapshot, backend);
+  if (state === 'down') return { state: 'broken', message: `It is still broken. ${message}` };
+  if (state === 'unknown') {
+    return { state: 'unknown', message: `Whether it still fails is unknown. ${message}` };
+  }
+  if (cause === 'connection-refused') {
+    return {
+      state: 'unknown',
+      message: `${message} Try again. If it is still refused, the pods do not listen on the targetPort.`,
+    };
+  }
+  return infoOn(cause).visibleAs
+    ? { state: 'recovered', message: `That fault is gone. ${message} Try again.` }
+    : {
+        state: 'unknown',
+        message: `${message} This fault does not show in the cluster's objects, so it may still be there.`,
+      };
+}
+
+export function webhookToday(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  error: ParsedError,
+): Today | undefined {
+  const failedClosed = isFailedCall(error.cause) || error.cause === 'condition-error';
+  if (failedClosed && webhook.failurePolicy === 'Ignore') {
+    return {
+      state: 'recovered',
+      message:
+        'Its failurePolicy is Ignore now, so this failure no longer stops requests. Try again.',
+    };
+  }
+  if (!isFailedCall(error.cause)) return undefined;
+  const today = backendToday(snapshot, webhook.backend, error.cause);
+  if (!callsAnotherUrl(webhook, error)) return today;
+  const moved = `It now calls ${backendUrl(webhook.backend)}: it has changed since, or the error is from another cluster.`;
+  return {
+    state: today.state === 'broken' ? 'broken' : 'unknown',
+    message: `${moved} ${today.message}`,
+  };
+}
+
+/** The API server reports one failure at a time, so these would be next. */
+export function brokenInSameChain(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  resource?: ApiResource,
+): Webhook[] {
+  const neighbours = callsOf(snapshot, webhook)
+    .filter(({ cell }) => !resource || cell.endpoint.api === resource)
+    .flatMap(({ cell }) => cell.webhooks.filter(isCall).map((entry) => entry.webhook));
+  return unique(neighbours).filter((other) => other !== webhook && isDown(snapshot, other));
+}

@@ -1,0 +1,134 @@
+import { findEndpoint } from '@/lib/analysis/admission/endpoints';
+import { selects } from '@/lib/analysis/admission/labels';
+import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
+import { cellFor, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
+import { showEndpoints, showWebhook } from '@/lib/analysis/fixes/diagnostics';
+import type { Fix } from '@/lib/analysis/fixes/fix';
+import {
+  deletionFix,
+  exclusionFix,
+  failOpenFix,
+  type FixContext,
+} from '@/lib/analysis/fixes/remedies';
+import { healthOf } from '@/lib/analysis/health/backend';
+import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import type { ApiResource, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import { infoOn, isFailedCall, type Cause, type Escape } from './causes';
+
+/** One way to get the request through. Steps come in order of rising risk. */
+export interface Step extends Fix {
+  readonly action: 'cure' | Escape;
+  readonly title: string;
+  /** A command that only reads. */
+  readonly diagnose?: string;
+  /** For an exclusion: the namespaces that the webhook applies to. */
+  readonly namespaces?: readonly string[];
+}
+
+export interface Situation {
+  readonly cause: Cause;
+  readonly webhook: Webhook;
+  readonly resource?: ApiResource;
+  readonly namespace?: string;
+}
+
+/** The backend's namespace, if the backend needs new pods and the webhook stands in their way. */
+function deadlockedNamespace(snapshot: Snapshot, webhook: Webhook): string | undefined {
+  const namespace = webhook.backend.service?.namespace;
+  const endpoint = findEndpoint(snapshot, {
+    group: '',
+    version: 'v1',
+    resource: 'pods',
+    subresource: '',
+  });
+  const { faults } = healthOf(snapshot, webhook.backend);
+  const needsPods = faults.some(({ cause }) => cause === 'service-without-endpoints');
+  if (!namespace || !endpoint || !needsPods) return undefined;
+  const { webhooks } = cellFor(snapshot, { endpoint, operation: 'CREATE', namespace });
+  return webhooks.some(
+    (entry) => entry.webhook === webhook && isCall(entry) && entry.role !== 'conditional',
+  )
+    ? namespace
+    : undefined;
+}
+
+/** A namespaceSelector is ignored for cluster-scoped objects. */
+function mayBeNamespaced(snapshot: Snapshot, { cause, webhook, resource }: Situation): boolean {
+  if (resource) return resource.namespaced;
+  const affected = reachOf(snapshot, webhook).filter(
+    ({ role }) => cause !== 'condition-error' || role === 'refused',
+  );
+  return affected.length === 0 || affected.some(({ cell }) => cell.endpoint.api.namespaced);
+}
+
+function exclusionFor(context: FixContext, { cause, webhook, namespace }: Situation): Fix {
+  const { snapshot } = context;
+  const summary = `Take one namespace out of ${webhook.webhook}.`;
+  if (namespace) {
+    const labels = lookup(snapshot).namespaces.get(namespace)?.metadata.labels;
+    return labels && !selects(webhook.namespaceSelector, { labels })
+      ? { summary, withheld: `Its namespaceSelector already leaves out ${namespace}.` }
+      : exclusionFix(context, webhook, [namespace]);
+  }
+
+  const home = isFailedCall(cause) && deadlockedNamespace(snapshot, webhook);
+  if (!home) {
+    const withheld = 'The error does not say which namespace. Name one to get the command.';
+    return { summary, withheld };
+  }
+  const fix = exclusionFix(context, webhook, [home]);
+  return { ...fix, summary: `${fix.summary} That lets the backend's own pods start.` };
+}
+
+function exclusionStep(context: FixContext, situation: Situation): Step | undefined {
+  if (!mayBeNamespaced(context.snapshot, situation)) return undefined;
+  return {
+    action: 'exclude',
+    title: 'Exclude a namespace',
+    namespaces: selectedNamespaces(context.snapshot, situation.webhook),
+    ...exclusionFor(context, situation),
+  };
+}
+
+function escapeStep(context: FixContext, escape: Escape, situation: Situation): Step | undefined {
+  const { webhook } = situation;
+  switch (escape) {
+    case 'exclude':
+      return exclusionStep(context, situation);
+    case 'fail-open':
+      if (webhook.failurePolicy === 'Ignore') return undefined;
+      return { action: escape, title: 'Fail open', ...failOpenFix(context, webhook) };
+    case 'delete':
+      return {
+        action: escape,
+        title: 'Delete the configuration',
+        ...deletionFix(context, configurationFor(context.snapshot, webhook)),
+      };
+  }
+}
+
+export function cureStep(cause: Cause, diagnose?: string): Step {
+  return {
+    action: 'cure',
+    title:
+      isFailedCall(cause) || cause === 'request-timeout'
+        ? 'Restore the backend'
+        : 'Remove the cause',
+    summary: infoOn(cause).cure,
+    diagnose,
+  };
+}
+
+/** Only the steps that would let this very request through. */
+export function wayOut(context: FixContext, situation: Situation): Step[] {
+  const { cause, webhook } = situation;
+  const { service } = webhook.backend;
+  const diagnose =
+    service && isFailedCall(cause)
+      ? showEndpoints(context.kubectl, service)
+      : showWebhook(context.kubectl, webhook);
+  return [
+    cureStep(cause, diagnose),
+    ...infoOn(cause).escapes.flatMap((escape) => escapeStep(context, escape, situation) ?? []),
+  ];
+}
