@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { METHODS } from 'node:http';
 import { build } from 'esbuild';
-import type { Endpoint, Routes } from '@/lib/server/http/routes';
+import type { RouteHandler, Routes } from '@/lib/server/http/routes';
 import { filesUnder } from './build-files';
 
 const WEB = 'dist/web';
@@ -22,7 +22,7 @@ export async function buildWeb(): Promise<void> {
   rmSync(`${WEB}/server.js`);
   forgetBuildFolder();
 
-  const routes: Routes = { endpoints: await listEndpoints(), assets: listAssets() };
+  const routes: Routes = { handlers: await listHandlers(), assets: listAssets() };
   writeFileSync(`${WEB}/routes.json`, JSON.stringify(routes));
 }
 
@@ -35,7 +35,7 @@ function forgetBuildFolder(): void {
 }
 
 /** Next.js records no route's methods, so they are read from each handler's exports. */
-async function listEndpoints(): Promise<Endpoint[]> {
+async function listHandlers(): Promise<RouteHandler[]> {
   const { metafile } = await build({
     entryPoints: ['app/**/route.ts'],
     outbase: 'app',

@@ -17,7 +17,7 @@ export interface ProxiedRequest {
 }
 
 /** What to do in place of forwarding a request. `cut` breaks off halfway through the first chunk. */
-export type Fault =
+export type Disruption =
   | 'hang'
   | 'cut'
   | { readonly status: number; readonly headers?: Record<string, string>; readonly body?: object };
@@ -28,7 +28,7 @@ export interface FaultProxy {
   readonly kubeconfig: string;
   readonly requests: readonly ProxiedRequest[];
   /** Decides for each new request. With no argument, everything is forwarded again. */
-  setFault(decide?: (request: ProxiedRequest) => Fault | undefined): void;
+  setFault(decide?: (request: ProxiedRequest) => Disruption | undefined): void;
   /** Responses under way stop, with their connections left open. */
   silence(matches?: (request: ProxiedRequest) => boolean): void;
   cutConnections(): void;

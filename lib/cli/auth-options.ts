@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { messageOf, UserError } from '@/lib/base/errors';
 import type { Auth, OidcAuth } from '@/lib/server/auth/settings';
-import { isLoopback } from '@/lib/server/http/hosts';
+import { isLoopback } from '@/lib/server/http/site';
 
 export interface AuthOptions {
   readonly auth?: Auth['mode'];

@@ -8,14 +8,16 @@ import { explainCommand } from './commands/explain';
 import { serveCommand } from './commands/serve';
 import { snapshotCommand } from './commands/snapshot';
 import { triageCommand } from './commands/triage';
-import { EXIT, tell } from './output';
+import { EXIT, printNotice } from './output';
 
 function createProgram(): Command {
   const program = new Command('hookscope')
     .description("Audits a Kubernetes cluster's admission webhooks. It only reads.")
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: (message) => tell(message.replace(/^error: /, '').trim()) });
+    .configureOutput({
+      outputError: (message) => printNotice(message.replace(/^error: /, '').trim()),
+    });
 
   const commands = [
     serveCommand,
@@ -50,7 +52,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 try {
   await createProgram().parseAsync();
 } catch (error) {
-  if (isUserError(error)) tell(error.message);
+  if (isUserError(error)) printNotice(error.message);
   else if (!(error instanceof CommanderError)) {
     console.error('hookscope: this is a bug in Hookscope.', error);
   }

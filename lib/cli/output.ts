@@ -9,7 +9,7 @@ export function print(text: string): void {
 }
 
 /** Everything else goes to standard error. */
-export function tell(message: string): void {
+export function printNotice(message: string): void {
   process.stderr.write(`hookscope: ${message.split('\n').map(printable).join('\n  ')}\n`);
 }
 

@@ -3,7 +3,7 @@ import { UserError } from '@/lib/base/errors';
 import { NO_CONFIG, type Config } from '@/lib/model/config/config';
 import type { Manifests } from '@/lib/sources/files/read-manifests';
 import { fixedSource, type Source } from '@/lib/sources/source';
-import { tell } from './output';
+import { printNotice } from './output';
 import { shortestPath } from './paths';
 
 export interface SourceOptions {
@@ -72,7 +72,7 @@ export async function openFiles(
     clusterName,
     now: STARTED,
   });
-  manifests.notes.forEach(tell);
+  manifests.notes.forEach(printNotice);
   return manifests;
 }
 
@@ -104,7 +104,7 @@ export async function openSources(
   const namesCluster =
     kubeconfig !== undefined || contexts.length > 0 || allContexts || clusterName;
   if (demoFallback && !namesCluster && !isClusterConfigured()) {
-    tell(
+    printNotice(
       'No kubeconfig was found, so this is the demo. Set KUBECONFIG or pass --kubeconfig to see a cluster.',
     );
     return [await openDemo(options)];

@@ -14,7 +14,7 @@ export interface ClusterState {
   metrics(): Promise<string>;
 }
 
-interface WatchOptions {
+interface StateOptions {
   readonly settings: Settings;
   readonly onChange: () => void;
   readonly log: Logger;
@@ -36,9 +36,9 @@ function logInputChanges(log: Logger, before: Capture | undefined, after: Captur
   }
 }
 
-export function watchCluster(
+export function createClusterState(
   source: Source,
-  { settings, onChange, log, signal }: WatchOptions,
+  { settings, onChange, log, signal }: StateOptions,
 ): ClusterState {
   let capture: Capture | undefined;
   let current: Analysis | undefined;

@@ -4,7 +4,7 @@ import type { Config } from '@/lib/model/config/config';
 import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
 import type { Source } from '@/lib/sources/source';
 import { createApi } from './api/api';
-import { watchCluster } from './cluster-state';
+import { createClusterState } from './cluster-state';
 import { setApi } from './runtime';
 
 interface RuntimeOptions {
@@ -27,7 +27,7 @@ export function startRuntime({
 }: RuntimeOptions): void {
   const changes = new EventEmitter<{ change: [cluster: string] }>().setMaxListeners(0);
   const clusters = sources.map((source) =>
-    watchCluster(source, {
+    createClusterState(source, {
       settings: { config, publicUrl, target: (!shared && source.kubectl) || PLACEHOLDER_TARGET },
       onChange: () => changes.emit('change', source.id),
       log: log.child({ cluster: source.id }),

@@ -208,7 +208,7 @@ it('matches docs/checks.md (update it with `npx vitest run lib/analysis/checks -
     ...CHECKS.map(section),
   ].join('\n\n');
 
-  const filepath = join(import.meta.dirname, '../../docs/checks.md');
+  const filepath = join(import.meta.dirname, '../../../docs/checks.md');
   await expect(
     await format(page, { ...(await resolveConfig(filepath)), filepath }),
   ).toMatchFileSnapshot(filepath);

@@ -7,7 +7,7 @@ import {
   withSourceOptions,
   type SourceOptions,
 } from '@/lib/cli/source-options';
-import { isLoopback } from '@/lib/server/http/hosts';
+import { isLoopback } from '@/lib/server/http/site';
 
 type ServeOptions = SourceOptions & AuthOptions & { readonly host: string; readonly port: number };
 
@@ -28,8 +28,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const shared = auth !== undefined || publicUrl !== undefined;
   const config = await openConfig(options);
   const sources = await openSources(options, { demoFallback: !shared });
-  const { startHost } = await import('@/lib/server/http/host');
-  const url = await startHost({ site: { host, publicUrl }, port, auth, shared, sources, config });
+  const { startServer } = await import('@/lib/server/http/start-server');
+  const url = await startServer({ site: { host, publicUrl }, port, auth, shared, sources, config });
   process.stdout.write(`Hookscope is at ${url}${publicUrl ? `, for ${publicUrl.origin}` : ''}\n`);
 }
 

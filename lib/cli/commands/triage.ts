@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { outputOption, print, tell } from '@/lib/cli/output';
+import { outputOption, print, printNotice } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { refuseSharedInput, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
 import { printableJson } from '@/lib/present/exports/escape';
@@ -24,7 +24,7 @@ async function triageError(options: TriageOptions): Promise<void> {
     import('@/lib/questions/triage/triage'),
     import('@/lib/present/exports/text/triage'),
   ]);
-  if (process.stdin.isTTY) tell('Paste the error, then press Ctrl-D.');
+  if (process.stdin.isTTY) printNotice('Paste the error, then press Ctrl-D.');
   const text = await readText('-', MAX_ERROR_LENGTH);
   const result = triage(await readAnalysis(options), text, options);
   print(options.output === 'json' ? printableJson(result, 2) : triageText(result));

@@ -19,7 +19,7 @@ import { infoOn, isFailedCall, type Cause } from './causes';
 import { resourceOf } from './failed-request';
 import { parseErrors, type ParsedError } from './parse';
 import { suspectsFor } from './suspects';
-import { backendToday, brokenInSameChain, webhookToday, type Today } from './today';
+import { backendState, brokenInSameChain, webhookState, type CurrentState } from './current-state';
 import { cureStep, wayOut, type Step } from './way-out';
 
 export interface Diagnosis {
@@ -34,7 +34,7 @@ export interface Diagnosis {
   /** The CRD of a failed conversion. */
   readonly crd?: string;
   readonly policy?: string;
-  readonly today?: Today;
+  readonly today?: CurrentState;
   readonly alsoBroken: readonly (WebhookRef & {
     readonly failurePolicy: FailurePolicy;
     readonly message: string;
@@ -79,7 +79,7 @@ function diagnoseConversion(
   return {
     message,
     crd: api.name,
-    today: backendToday(snapshot, api.conversion, callCause),
+    today: backendState(snapshot, api.conversion, callCause),
     steps: [
       cureStep(callCause, service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name)),
       {
@@ -91,7 +91,7 @@ function diagnoseConversion(
   };
 }
 
-function whyNoSuspect(snapshot: Snapshot, { webhook }: ParsedError): Today {
+function whyNoSuspect(snapshot: Snapshot, { webhook }: ParsedError): CurrentState {
   const subject = webhook ? `No webhook called ${webhook}` : 'No webhook that fits this error';
   const names = snapshot.webhooks.map((each) => each.webhook);
   const similar = webhook ? listOf(nearMatches(webhook, names, 3)) : '';
@@ -124,7 +124,7 @@ function diagnoseWebhook(
   return {
     candidates,
     webhook: refOf(webhook),
-    today: webhookToday(snapshot, webhook, error),
+    today: webhookState(snapshot, webhook, error),
     alsoBroken: brokenInSameChain(snapshot, webhook, resource).map((other) => ({
       ...refOf(other),
       failurePolicy: other.failurePolicy,

@@ -1,12 +1,12 @@
 import type { Logger } from 'pino';
 import { own } from '@/lib/base/collections';
-import { isRead, redirect, refuseMethod, sendFailure } from '@/lib/server/http/exchange';
+import { isRead, redirect, refuseMethod, sendError } from '@/lib/server/http/exchange';
 import type { Exchange } from '@/lib/server/http/exchange';
-import { METRICS_PATH, type Site } from '@/lib/server/http/hosts';
+import { METRICS_PATH, type Site } from '@/lib/server/http/site';
 import { isApiPath } from '@/lib/server/http/routes';
 import { sealedCookie, type SealedCookie } from './cookies';
-import { sendPage } from './page';
-import { SIGN_OUT_PAGE, SIGNED_OUT_PAGE } from './pages';
+import { sendPage } from './send-page';
+import { SIGN_OUT_PAGE, SIGNED_OUT_PAGE } from './sign-in-pages';
 import { AUTH_PATHS, signInPath, VIEWER_HEADER } from './paths';
 import type { Auth, OidcAuth, TokenAuth } from './settings';
 import type { AuthRoutes, SignInContext } from './sign-in';
@@ -106,7 +106,7 @@ function turnAway(exchange: Exchange): void {
   const { response, url } = exchange;
   if (isPageVisit(exchange)) return redirect(response, signInPath(url.pathname + url.search));
   response.setHeader('www-authenticate', 'Bearer realm="Hookscope"');
-  sendFailure(response, {
+  sendError(response, {
     status: 401,
     code: 'unauthorized',
     message: 'Sign in, or send the token in an "Authorization: Bearer" header.',

@@ -2,8 +2,14 @@ import { messageOf } from '@/lib/base/errors';
 import { redirect, type Exchange } from '@/lib/server/http/exchange';
 import { isAllowed, viewerOf, type Claims } from './allow-list';
 import { sealedCookie, type SealedCookie } from './cookies';
-import { sendPage } from './page';
-import { failedPage, notAllowedPage, parkLinkPage, providerDownPage, RESUME_PAGE } from './pages';
+import { sendPage } from './send-page';
+import {
+  failedPage,
+  notAllowedPage,
+  parkLinkPage,
+  providerDownPage,
+  RESUME_PAGE,
+} from './sign-in-pages';
 import { AUTH_PATHS, returnAddress } from './paths';
 import { newChallenge, providerOf, type Challenge } from './provider';
 import type { OidcAuth } from './settings';

@@ -1,8 +1,8 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import { sendFailure, type Exchange } from '@/lib/server/http/exchange';
-import { sendPage } from './page';
-import { tokenPage } from './pages';
+import { sendError, type Exchange } from '@/lib/server/http/exchange';
+import { sendPage } from './send-page';
+import { tokenPage } from './sign-in-pages';
 import { AUTH_PATHS, returnAddress } from './paths';
 import type { AuthRoutes, SignInContext } from './sign-in';
 
@@ -28,7 +28,7 @@ export function tokenRoutes(token: string, { log, welcome }: SignInContext): Aut
     const { request, response, url } = exchange;
     if (Number(request.headers['content-length'] ?? Infinity) > MAX_FORM_BYTES) {
       const message = 'The sign-in form needs a Content-Length of at most 16 KB.';
-      return sendFailure(response, { status: 413, code: 'too-large', message });
+      return sendError(response, { status: 413, code: 'too-large', message });
     }
 
     const offered = new URLSearchParams(await text(request)).get('token') ?? '';

@@ -11,7 +11,7 @@ export interface Exchange {
   readonly nonce: string;
 }
 
-export interface Failure {
+export interface HttpError {
   readonly status: number;
   readonly code: ErrorCode | 'method-not-allowed' | 'internal';
   readonly message: string;
@@ -21,22 +21,22 @@ export function isRead({ method }: IncomingMessage): boolean {
   return method === 'GET' || method === 'HEAD';
 }
 
-export function failureBody({ code, message }: Failure): string {
+export function errorBody({ code, message }: HttpError): string {
   return JSON.stringify({ error: { code, message } });
 }
 
-export function sendFailure(response: ServerResponse, failure: Failure): void {
-  response.writeHead(failure.status, {
+export function sendError(response: ServerResponse, error: HttpError): void {
+  response.writeHead(error.status, {
     'content-type': 'application/json',
     'cache-control': 'no-store',
   });
-  response.end(failureBody(failure));
+  response.end(errorBody(error));
 }
 
 export function refuseMethod({ request, response }: Exchange, allowed: readonly string[]): void {
   const allow = allowed.join(', ');
   response.setHeader('allow', allow);
-  sendFailure(response, {
+  sendError(response, {
     status: 405,
     code: 'method-not-allowed',
     message: `This path takes ${allow}, not ${request.method}.`,

@@ -4,9 +4,9 @@ import type { Logger } from 'pino';
 import { messageOf } from '@/lib/base/errors';
 import type { Gate } from '@/lib/server/auth/gate';
 import { IS_DEVELOPMENT, type Dashboard } from './dashboard';
-import { isRead, refuseMethod, sendFailure, type Exchange, type Failure } from './exchange';
+import { isRead, refuseMethod, sendError, type Exchange, type HttpError } from './exchange';
 import { CSP_HEADER, securityHeaders } from './headers';
-import { isCrossSite, isOwnHost, PROBE_PATHS, type Site } from './hosts';
+import { isCrossSite, isOwnHost, PROBE_PATHS, type Site } from './site';
 import { methodsAt } from './routes';
 
 export interface GuardOptions {
@@ -16,27 +16,27 @@ export interface GuardOptions {
   readonly log: Logger;
 }
 
-const MALFORMED: Failure = {
+const MALFORMED: HttpError = {
   status: 400,
   code: 'bad-input',
   message: 'The request needs a valid Host header and a path that starts with a slash.',
 };
-const FOREIGN_HOST: Failure = {
+const FOREIGN_HOST: HttpError = {
   status: 403,
   code: 'forbidden',
   message: 'Hookscope does not answer to this Host. To use this name, set --public-url.',
 };
-const CROSS_SITE: Failure = {
+const CROSS_SITE: HttpError = {
   status: 403,
   code: 'forbidden',
   message: 'Requests from other sites are refused.',
 };
-const NO_SUCH_ROUTE: Failure = {
+const NO_SUCH_ROUTE: HttpError = {
   status: 404,
   code: 'not-found',
   message: 'There is no such API route. The report is at /api/v1/report.',
 };
-const CRASHED: Failure = {
+const CRASHED: HttpError = {
   status: 500,
   code: 'internal',
   message: 'Hookscope failed to answer. Its log has the cause.',
@@ -48,7 +48,7 @@ export function guard(options: GuardOptions): RequestListener {
     screen(request, response, options).catch((error: unknown) => {
       options.log.error({ reason: messageOf(error) }, 'request failed');
       if (response.headersSent) response.destroy();
-      else sendFailure(response, CRASHED);
+      else sendError(response, CRASHED);
     });
   };
 }
@@ -64,16 +64,16 @@ async function screen(
   response.setHeaders(headers);
 
   const url = urlOf(request);
-  if (!url) return sendFailure(response, MALFORMED);
+  if (!url) return sendError(response, MALFORMED);
   const exchange = { request, response, url, nonce };
 
   const dashboard = await loading;
   const isOpen = isRead(request) && isOpenPath(url.pathname, dashboard);
   if (!isOpen) logWhenAnswered(exchange, log);
 
-  if (!isOwnHost(url, site)) return sendFailure(response, FOREIGN_HOST);
+  if (!isOwnHost(url, site)) return sendError(response, FOREIGN_HOST);
   if (!isRead(request) && isCrossSite(request.headers, site)) {
-    return sendFailure(response, CROSS_SITE);
+    return sendError(response, CROSS_SITE);
   }
   if (!isOpen && !(await gate(exchange))) return;
 
@@ -97,8 +97,8 @@ function isOpenPath(pathname: string, { routes }: Dashboard): boolean {
 /** Next.js would answer an unknown API path with a page, and a wrong method with nothing. */
 async function dispatch(exchange: Exchange, { routes, handle }: Dashboard): Promise<void> {
   const { request, response, url } = exchange;
-  const methods = routes && methodsAt(url.pathname, routes.endpoints);
-  if (methods?.length === 0) return sendFailure(response, NO_SUCH_ROUTE);
+  const methods = routes && methodsAt(url.pathname, routes.handlers);
+  if (methods?.length === 0) return sendError(response, NO_SUCH_ROUTE);
   if (methods && !methods.includes(request.method ?? '')) return refuseMethod(exchange, methods);
   await handle(request, response);
 }

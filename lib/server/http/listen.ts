@@ -2,19 +2,19 @@ import { once } from 'node:events';
 import { createServer, STATUS_CODES, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { messageOf, UserError } from '@/lib/base/errors';
-import { failureBody, type Failure } from './exchange';
+import { errorBody, type HttpError } from './exchange';
 
 /** Room for a 64 KB link, which grows when it is escaped again as the return address of sign-in. */
 const MAX_HEADER_BYTES = 128 * 1024;
 /** Longer than proxies keep an idle connection, so that they never reuse one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 
-const TOO_LONG: Failure = {
+const TOO_LONG: HttpError = {
   status: 431,
   code: 'too-large',
   message: 'The link is too long: the limit is 64 KB. Paste the text into the page instead.',
 };
-const UNREADABLE: Failure = {
+const UNREADABLE: HttpError = {
   status: 400,
   code: 'bad-input',
   message: 'The request is incomplete or is not HTTP.',
@@ -39,7 +39,7 @@ export async function listen(host: string, port: number): Promise<Server> {
 function refuseUnparsed(error: NodeJS.ErrnoException, socket: Duplex): void {
   if (!socket.writable) return void socket.destroy();
   const failure = error.code === 'HPE_HEADER_OVERFLOW' ? TOO_LONG : UNREADABLE;
-  const body = failureBody(failure);
+  const body = errorBody(failure);
   const head = [
     `HTTP/1.1 ${failure.status} ${STATUS_CODES[failure.status]}`,
     'content-type: application/json',

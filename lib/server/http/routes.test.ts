@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { methodsAt } from './routes';
 
-const ENDPOINTS = [
+const HANDLERS = [
   { path: '/api/v1/views/[name]', methods: ['GET'] },
   { path: '/api/v1/views/upload', methods: ['POST'] },
   { path: '/api/v1/files/[...path]', methods: ['GET'] },
@@ -16,5 +16,5 @@ test.each([
   ['/api', []],
   ['/apiservices', ['GET', 'HEAD']],
 ])('%s takes %j', (path, methods) => {
-  expect(methodsAt(path, ENDPOINTS)).toEqual(methods);
+  expect(methodsAt(path, HANDLERS)).toEqual(methods);
 });

@@ -1,5 +1,5 @@
 /** A route handler in `app/`. */
-export interface Endpoint {
+export interface RouteHandler {
   /** As its folder is named, such as `/api/v1/findings/[id]`. */
   readonly path: string;
   readonly methods: readonly string[];
@@ -7,7 +7,7 @@ export interface Endpoint {
 
 /** What the build found in the dashboard. */
 export interface Routes {
-  readonly endpoints: readonly Endpoint[];
+  readonly handlers: readonly RouteHandler[];
   /** The path of every static file. */
   readonly assets: readonly string[];
 }
@@ -17,12 +17,12 @@ export function isApiPath(pathname: string): boolean {
 }
 
 /** The methods that a path takes: none if it is an API path that does not exist. */
-export function methodsAt(pathname: string, endpoints: readonly Endpoint[]): readonly string[] {
-  const endpoint =
-    endpoints.find(({ path }) => path === pathname) ??
-    endpoints.find(({ path }) => patternOf(path).test(pathname));
-  if (!endpoint) return isApiPath(pathname) ? [] : ['GET', 'HEAD'];
-  return endpoint.methods.includes('GET') ? [...endpoint.methods, 'HEAD'] : endpoint.methods;
+export function methodsAt(pathname: string, handlers: readonly RouteHandler[]): readonly string[] {
+  const handler =
+    handlers.find(({ path }) => path === pathname) ??
+    handlers.find(({ path }) => patternOf(path).test(pathname));
+  if (!handler) return isApiPath(pathname) ? [] : ['GET', 'HEAD'];
+  return handler.methods.includes('GET') ? [...handler.methods, 'HEAD'] : handler.methods;
 }
 
 function patternOf(path: string): RegExp {

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import type { Credentials, SignedOptions } from './credentials';
-import { Failure, refusalOf, type Status } from './failure';
+import { ReadFailure, refusalOf, type Status } from './failure';
 import type { Timings } from './timings';
 
 type Headers = Readonly<Record<string, string>>;
@@ -143,10 +143,10 @@ export class ApiClient {
     }
   }
 
-  private onSilence(): Failure {
+  private onSilence(): ReadFailure {
     // Whatever silenced this connection has probably silenced those too.
     this.dropIdleConnections();
-    return new Failure('silent', `${this.server} did not answer in time.`);
+    return new ReadFailure('silent', `${this.server} did not answer in time.`);
   }
 
   private async bodyOf(

@@ -4,7 +4,7 @@ import type { RequestOptions } from 'node:https';
 import { isUserError, messageOf } from '@/lib/base/errors';
 import type { Access } from './access';
 import { runExecPlugin, type ExecCredential } from './exec-plugin';
-import { Failure } from './failure';
+import { ReadFailure } from './failure';
 import type { UserEntry } from './kubeconfig';
 import type { Timings } from './timings';
 
@@ -78,7 +78,7 @@ export class Credentials {
       .then((user) => sign({ ...this.access, user }, this.timings.response))
       .catch((error: unknown) => {
         const message = `No credentials for ${this.access.server}. ${messageOf(error)}`;
-        throw new Failure('credentials', message);
+        throw new ReadFailure('credentials', message);
       })
       .finally(() => (this.signing = undefined));
     return this.signing;

@@ -4,7 +4,7 @@ import {
   type ApiGroupDiscoveryList,
   type ServedVersion,
 } from '@/lib/model/snapshot/discovery';
-import { Failure } from './failure';
+import { ReadFailure } from './failure';
 import { Feed, pause } from './feed';
 
 interface Document {
@@ -76,7 +76,7 @@ export class DiscoveryFeed extends Feed {
     const list = JSON.parse(body.toString()) as ApiGroupDiscoveryList | null;
     if (list?.kind !== 'APIGroupDiscoveryList') {
       const message = `${client.server} has no aggregated discovery: Kubernetes 1.30 or later is needed.`;
-      throw new Failure('other', message);
+      throw new ReadFailure('other', message);
     }
     const served = servedVersionsOf(list);
     this.documents.set(root, { etag, served });

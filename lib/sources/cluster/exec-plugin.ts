@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import * as z from 'zod';
 import { messageOf } from '@/lib/base/errors';
-import { Failure, shortLine } from './failure';
+import { ReadFailure, shortLine } from './failure';
 import type { ClusterEntry, ExecEntry } from './kubeconfig';
 
 const statusSchema = z
@@ -52,8 +52,8 @@ export async function runExecPlugin(
   cluster: ClusterEntry,
   { timeout, signal }: { readonly timeout: number; readonly signal: AbortSignal },
 ): Promise<ExecCredential> {
-  const failed = (problem: string, words = ''): Failure =>
-    new Failure(
+  const failed = (problem: string, words = ''): ReadFailure =>
+    new ReadFailure(
       'credentials',
       `The credential plugin ${exec.command} ${problem}${words && `: ${shortLine(words)}`}.`,
     );

@@ -11,7 +11,7 @@ export type FailureKind =
   | 'other';
 
 /** Why a request to the API server gave nothing. The message is fit to show. */
-export class Failure extends Error {
+export class ReadFailure extends Error {
   constructor(
     readonly kind: FailureKind,
     message: string,
@@ -31,14 +31,14 @@ const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   EPROTO: 'the TLS handshake failed',
 };
 
-export function failureOf(error: unknown, server: string): Failure {
-  if (error instanceof Failure) return error;
+export function failureOf(error: unknown, server: string): ReadFailure {
+  if (error instanceof ReadFailure) return error;
   const { code = '' } = error as NodeJS.ErrnoException;
   const cause =
     error instanceof SyntaxError
       ? 'the response is not complete JSON'
       : (NETWORK_CAUSES[code] ?? messageOf(error));
-  return new Failure('other', `Cannot read from ${server}: ${cause}.`);
+  return new ReadFailure('other', `Cannot read from ${server}: ${cause}.`);
 }
 
 /** The part of a Kubernetes `Status` that explains a refusal. */
@@ -62,10 +62,10 @@ const HINT_BY_CODE: Readonly<Record<number, string>> = {
 
 const MAX_RETRY_AFTER_SECONDS = 300;
 
-export function refusalOf({ code = 500, message, details }: Status, server: string): Failure {
+export function refusalOf({ code = 500, message, details }: Status, server: string): ReadFailure {
   const reason =
     HINT_BY_CODE[code] ?? (message && shortLine(message).replace(/^.*?forbidden: /, ''));
-  return new Failure(
+  return new ReadFailure(
     KIND_BY_CODE[code] ?? 'other',
     `${server} answered ${code}${reason ? `: ${reason}` : ''}.`,
     Math.min(details?.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS) * 1000,

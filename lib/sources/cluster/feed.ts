@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input } from '@/lib/model/snapshot/inputs';
 import type { ApiClient } from './api-client';
-import { failureOf, type Failure } from './failure';
+import { failureOf, type ReadFailure } from './failure';
 import type { Timings } from './timings';
 
 export interface FeedContext {
@@ -15,15 +15,15 @@ export interface FeedContext {
 export interface FeedHealth {
   /** The last sign that what the feed holds is current. Unset until it has held anything. */
   readonly currentAt?: number;
-  readonly failure?: Failure;
+  readonly failure?: ReadFailure;
   readonly progress?: Input['progress'];
 }
 
 /** Keeps reading one thing from the API server, backing off while that fails. */
 export abstract class Feed implements FeedHealth {
   currentAt?: number;
-  failure?: Failure;
-  private lastFailure?: Failure;
+  failure?: ReadFailure;
+  private lastFailure?: ReadFailure;
   private failuresInARow = 0;
   private attempt?: AbortController;
   private readonly stopping = new AbortController();
@@ -44,7 +44,7 @@ export abstract class Feed implements FeedHealth {
   }
 
   /** Fails the current round, for a reason that was seen elsewhere. */
-  interrupt(failure: Failure): void {
+  interrupt(failure: ReadFailure): void {
     this.attempt?.abort(failure);
   }
 
@@ -76,7 +76,7 @@ export abstract class Feed implements FeedHealth {
     return this.context.mode === 'once' && (this.currentAt ?? this.failure) !== undefined;
   }
 
-  private record(failure: Failure): void {
+  private record(failure: ReadFailure): void {
     if (this.isWorthReporting(failure)) {
       this.failure = failure;
       this.context.onChange();
@@ -86,7 +86,7 @@ export abstract class Feed implements FeedHealth {
   }
 
   /** Load balancers cut connections all day, so most failures get a quiet second try. */
-  private isWorthReporting({ kind }: Failure): boolean {
+  private isWorthReporting({ kind }: ReadFailure): boolean {
     switch (kind) {
       case 'silent':
       case 'throttled':

@@ -1,6 +1,6 @@
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import type { ApiClient } from './api-client';
-import { Failure } from './failure';
+import { ReadFailure } from './failure';
 import { requestPath, type Selection } from './selection';
 
 export interface ListPage {
@@ -53,7 +53,7 @@ export async function* listPages(
       const { body } = await pending.response;
       const page = JSON.parse(body.toString()) as Partial<ListPage> | null;
       if (!page?.metadata?.resourceVersion) {
-        throw new Failure('other', `${client.server} did not answer with a Kubernetes list.`);
+        throw new ReadFailure('other', `${client.server} did not answer with a Kubernetes list.`);
       }
       if (page.metadata.continue) pending.next ??= fetchPage(page.metadata.continue);
       yield page as ListPage;

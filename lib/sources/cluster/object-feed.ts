@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { INPUT_KINDS, type Input } from '@/lib/model/snapshot/inputs';
 import { apiVersionOf, objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import { trimObject } from '@/lib/model/snapshot/trim';
-import { Failure, refusalOf, type Status } from './failure';
+import { ReadFailure, refusalOf, type Status } from './failure';
 import { Feed, type FeedContext } from './feed';
 import { listPages } from './list-pages';
 import { requestPath, type Selection } from './selection';
@@ -80,7 +80,7 @@ export class ObjectFeed extends Feed {
       clearTimeout(settling);
     }
     if (Date.now() < settledAt) {
-      throw new Failure('other', `${client.server} closes each watch at once.`);
+      throw new ReadFailure('other', `${client.server} closes each watch at once.`);
     }
     this.confirm();
   }

@@ -7,18 +7,18 @@ import type {
   PolicyObject,
   WebhookManifest,
 } from '@/lib/model/snapshot/objects';
-import { quote, type Fault, type FieldPath } from './located';
+import { quote, type FieldProblem, type FieldPath } from './located';
 import {
-  matchConditionsFaults,
-  matchResourcesFaults,
-  rulesFaults,
-  selectorsFaults,
+  matchConditionsProblems,
+  matchResourcesProblems,
+  rulesProblems,
+  selectorsProblems,
 } from './matching-rules';
 import {
-  dnsLabelFaults,
+  dnsLabelProblems,
   isSubdomain,
-  repeatedNameFaults,
-  subdomainFaults,
+  repeatedNameProblems,
+  subdomainProblems,
   type Faults,
 } from './name-rules';
 import { isLegacy } from './object-shapes';
@@ -35,13 +35,13 @@ function isServicePath(path: string): boolean {
   return path.startsWith('/') && path.slice(1).replace(/\/$/, '').split('/').every(isSubdomain);
 }
 
-function* rangeFaults(path: FieldPath, value: number | undefined, max: number): Faults {
+function* rangeProblems(path: FieldPath, value: number | undefined, max: number): Faults {
   if (value !== undefined && (value < 1 || value > max)) {
     yield { path, message: `must be from 1 to ${max}, not ${value}` };
   }
 }
 
-function* clientConfigFaults(path: FieldPath, { url, service, caBundle }: ClientConfig): Faults {
+function* clientConfigProblems(path: FieldPath, { url, service, caBundle }: ClientConfig): Faults {
   if ((url === undefined) === (service === undefined)) {
     yield { path, message: 'must have exactly one of url and service' };
   }
@@ -57,28 +57,28 @@ function* clientConfigFaults(path: FieldPath, { url, service, caBundle }: Client
   for (const field of ['namespace', 'name'] as const) {
     if (!service[field]) yield { path: [...path, 'service', field], message: 'is required' };
   }
-  yield* rangeFaults([...path, 'service', 'port'], service.port, 65535);
+  yield* rangeProblems([...path, 'service', 'port'], service.port, 65535);
   if (service.path && !isServicePath(service.path)) {
     const message = `must be "/" and lower-case DNS names between slashes, not ${quote(service.path)}`;
     yield { path: [...path, 'service', 'path'], message };
   }
 }
 
-function* webhookFaults(path: FieldPath, webhook: WebhookManifest, isStored: boolean): Faults {
+function* webhookProblems(path: FieldPath, webhook: WebhookManifest, isStored: boolean): Faults {
   const { name } = webhook;
-  yield* subdomainFaults([...path, 'name'], name);
+  yield* subdomainProblems([...path, 'name'], name);
   if (name.split('.').length < 3) {
     const message = `must have at least three segments separated by dots, not ${quote(name)}`;
     yield { path: [...path, 'name'], message };
   }
-  yield* clientConfigFaults([...path, 'clientConfig'], webhook.clientConfig);
-  yield* rulesFaults([...path, 'rules'], webhook.rules);
-  yield* selectorsFaults(path, webhook, isStored);
-  yield* matchConditionsFaults([...path, 'matchConditions'], webhook.matchConditions);
-  yield* rangeFaults([...path, 'timeoutSeconds'], webhook.timeoutSeconds, 30);
+  yield* clientConfigProblems([...path, 'clientConfig'], webhook.clientConfig);
+  yield* rulesProblems([...path, 'rules'], webhook.rules);
+  yield* selectorsProblems(path, webhook, isStored);
+  yield* matchConditionsProblems([...path, 'matchConditions'], webhook.matchConditions);
+  yield* rangeProblems([...path, 'timeoutSeconds'], webhook.timeoutSeconds, 30);
 }
 
-function* v1WebhookFaults(path: FieldPath, webhook: WebhookManifest, isStored: boolean): Faults {
+function* v1WebhookProblems(path: FieldPath, webhook: WebhookManifest, isStored: boolean): Faults {
   const { sideEffects, admissionReviewVersions = [] } = webhook;
   if (!sideEffects) {
     yield { path: [...path, 'sideEffects'], message: 'is required in v1: None or NoneOnDryRun' };
@@ -91,15 +91,15 @@ function* v1WebhookFaults(path: FieldPath, webhook: WebhookManifest, isStored: b
   }
 }
 
-function* configurationFaults(configuration: ConfigurationObject, isStored: boolean): Faults {
+function* configurationProblems(configuration: ConfigurationObject, isStored: boolean): Faults {
   const { metadata, webhooks = [] } = configuration;
   const isV1 = !isLegacy(configuration);
-  yield* subdomainFaults(['metadata', 'name'], metadata.name);
+  yield* subdomainProblems(['metadata', 'name'], metadata.name);
   for (const [index, webhook] of webhooks.entries()) {
-    yield* webhookFaults(['webhooks', index], webhook, isStored);
-    if (isV1) yield* v1WebhookFaults(['webhooks', index], webhook, isStored);
+    yield* webhookProblems(['webhooks', index], webhook, isStored);
+    if (isV1) yield* v1WebhookProblems(['webhooks', index], webhook, isStored);
   }
-  if (isV1 && !isStored) yield* repeatedNameFaults(['webhooks'], webhooks);
+  if (isV1 && !isStored) yield* repeatedNameProblems(['webhooks'], webhooks);
 }
 
 /** The fields that v1beta1 has in place of v1's. */
@@ -108,21 +108,22 @@ type EitherCrdSpec = Partial<CrdObject['spec']> & {
   readonly conversion?: { readonly webhookClientConfig?: ClientConfig };
 };
 
-function* crdVersionsFaults({ version, versions = [] }: EitherCrdSpec): Faults {
+function* crdVersionsProblems({ version, versions = [] }: EitherCrdSpec): Faults {
   const path = ['spec', 'versions'];
-  if (version && versions.length === 0) return yield* dnsLabelFaults(['spec', 'version'], version);
+  if (version && versions.length === 0)
+    return yield* dnsLabelProblems(['spec', 'version'], version);
 
   for (const [index, { name }] of versions.entries()) {
-    yield* dnsLabelFaults([...path, index, 'name'], name);
+    yield* dnsLabelProblems([...path, index, 'name'], name);
   }
-  yield* repeatedNameFaults(path, versions);
+  yield* repeatedNameProblems(path, versions);
   const stored = versions.filter(({ storage }) => storage).length;
   if (stored !== 1) {
     yield { path, message: `must have exactly one version with storage: true, not ${stored}` };
   }
 }
 
-function* conversionFaults(crd: CrdObject): Faults {
+function* conversionProblems(crd: CrdObject): Faults {
   const { conversion }: EitherCrdSpec = crd.spec;
   const field = isLegacy(crd) ? ['webhookClientConfig'] : ['webhook', 'clientConfig'];
   const path = ['spec', 'conversion', ...field];
@@ -130,60 +131,60 @@ function* conversionFaults(crd: CrdObject): Faults {
   if (conversion?.strategy !== 'Webhook') {
     if (clientConfig) yield { path, message: 'needs strategy: Webhook' };
   } else if (clientConfig) {
-    yield* clientConfigFaults(path, clientConfig);
+    yield* clientConfigProblems(path, clientConfig);
   } else {
     yield { path, message: 'is required with strategy: Webhook' };
   }
 }
 
-function* crdFaults(crd: CrdObject): Faults {
+function* crdProblems(crd: CrdObject): Faults {
   const { group, names } = crd.spec;
-  yield* subdomainFaults(['spec', 'group'], group);
+  yield* subdomainProblems(['spec', 'group'], group);
   if (!group.includes('.')) {
     yield { path: ['spec', 'group'], message: 'must have at least one dot' };
   }
-  yield* dnsLabelFaults(['spec', 'names', 'plural'], names.plural);
-  yield* dnsLabelFaults(['spec', 'names', 'kind'], names.kind.toLowerCase());
+  yield* dnsLabelProblems(['spec', 'names', 'plural'], names.plural);
+  yield* dnsLabelProblems(['spec', 'names', 'kind'], names.kind.toLowerCase());
   const expected = `${names.plural}.${group}`;
   if (crd.metadata.name !== expected) {
     const message = `must be the plural and the group, ${quote(expected)}`;
     yield { path: ['metadata', 'name'], message };
   }
-  yield* crdVersionsFaults(crd.spec);
-  yield* conversionFaults(crd);
+  yield* crdVersionsProblems(crd.spec);
+  yield* conversionProblems(crd);
 }
 
-function* policyFaults({ spec }: PolicyObject): Faults {
+function* policyProblems({ spec }: PolicyObject): Faults {
   const path = ['spec', 'matchConstraints'];
   if (!spec?.matchConstraints?.resourceRules?.length) {
     yield { path: [...path, 'resourceRules'], message: 'is required' };
   }
-  yield* matchResourcesFaults(path, spec?.matchConstraints);
-  yield* matchConditionsFaults(['spec', 'matchConditions'], spec?.matchConditions);
+  yield* matchResourcesProblems(path, spec?.matchConstraints);
+  yield* matchConditionsProblems(['spec', 'matchConditions'], spec?.matchConditions);
 }
 
-function* bindingFaults({ apiVersion, kind, spec }: BindingObject): Faults {
+function* bindingProblems({ apiVersion, kind, spec }: BindingObject): Faults {
   // The first alpha had no actions.
   const needsActions = kind.startsWith('Validating') && !apiVersion.endsWith('/v1alpha1');
   if (needsActions && !spec?.validationActions?.length) {
     yield { path: ['spec', 'validationActions'], message: 'is required' };
   }
-  yield* matchResourcesFaults(['spec', 'matchResources'], spec?.matchResources);
+  yield* matchResourcesProblems(['spec', 'matchResources'], spec?.matchResources);
 }
 
-function* faultsOf(object: ClusterObject, isStored: boolean): Faults {
+function* problemsOf(object: ClusterObject, isStored: boolean): Faults {
   switch (object.kind) {
     case 'MutatingWebhookConfiguration':
     case 'ValidatingWebhookConfiguration':
-      return yield* configurationFaults(object, isStored);
+      return yield* configurationProblems(object, isStored);
     case 'CustomResourceDefinition':
-      return yield* crdFaults(object);
+      return yield* crdProblems(object);
     case 'MutatingAdmissionPolicy':
     case 'ValidatingAdmissionPolicy':
-      return yield* policyFaults(object);
+      return yield* policyProblems(object);
     case 'MutatingAdmissionPolicyBinding':
     case 'ValidatingAdmissionPolicyBinding':
-      return yield* bindingFaults(object);
+      return yield* bindingProblems(object);
   }
 }
 
@@ -191,7 +192,7 @@ function* faultsOf(object: ClusterObject, isStored: boolean): Faults {
  * Why the API server would refuse an object. One that `isStored` was read from a cluster, and
  * may keep what only v1beta1 allowed when it was created.
  */
-export function apiRuleFault(object: ClusterObject, isStored: boolean): Fault | undefined {
-  const [fault] = faultsOf(object, isStored);
-  return fault;
+export function apiRuleProblem(object: ClusterObject, isStored: boolean): FieldProblem | undefined {
+  const [problem] = problemsOf(object, isStored);
+  return problem;
 }

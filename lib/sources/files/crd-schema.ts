@@ -1,13 +1,13 @@
 import { isRecord } from '@/lib/base/collections';
 import type { CrdObject } from '@/lib/model/snapshot/objects';
-import { type Fault, type FieldPath } from './located';
+import { type FieldProblem, type FieldPath } from './located';
 
-function within(prefix: FieldPath, fault: Fault | undefined): Fault | undefined {
-  return fault && { ...fault, path: [...prefix, ...fault.path] };
+function within(prefix: FieldPath, problem: FieldProblem | undefined): FieldProblem | undefined {
+  return problem && { ...problem, path: [...prefix, ...problem.path] };
 }
 
 /** Schemas are nearly all of a dump, so this looks at what is kept of them and copies nothing. */
-function schemaFault(schema: unknown): Fault | undefined {
+function schemaProblem(schema: unknown): FieldProblem | undefined {
   if (schema === undefined || schema === null) return undefined;
   if (!isRecord(schema)) return { path: [], message: 'must be a mapping' };
 
@@ -20,28 +20,31 @@ function schemaFault(schema: unknown): Fault | undefined {
   if (!isRecord(properties)) return { path: ['properties'], message: 'must be a mapping' };
   for (const name of Object.keys(properties)) {
     // The API server reads `name:` with nothing after it as an empty schema.
-    const fault = schemaFault((properties[name] ??= {}));
-    if (fault) return within(['properties', name], fault);
+    const problem = schemaProblem((properties[name] ??= {}));
+    if (problem) return within(['properties', name], problem);
   }
 
   const { items, additionalProperties: values } = schema;
   return (
-    within(['items'], Array.isArray(items) ? undefined : schemaFault(items)) ??
-    within(['additionalProperties'], typeof values === 'boolean' ? undefined : schemaFault(values))
+    within(['items'], Array.isArray(items) ? undefined : schemaProblem(items)) ??
+    within(
+      ['additionalProperties'],
+      typeof values === 'boolean' ? undefined : schemaProblem(values),
+    )
   );
 }
 
 /** Makes a CRD's schemas, in either API version's layout, safe to trim, or says why they are not. */
-export function crdSchemaFault({ spec }: CrdObject): Fault | undefined {
+export function crdSchemaProblem({ spec }: CrdObject): FieldProblem | undefined {
   const { validation, versions = [] } = spec as Partial<typeof spec> & {
     validation?: { openAPIV3Schema?: unknown };
   };
   return [
-    within(['spec', 'validation', 'openAPIV3Schema'], schemaFault(validation?.openAPIV3Schema)),
+    within(['spec', 'validation', 'openAPIV3Schema'], schemaProblem(validation?.openAPIV3Schema)),
     ...versions.map(({ schema }, index) =>
       within(
         ['spec', 'versions', index, 'schema', 'openAPIV3Schema'],
-        schemaFault(schema?.openAPIV3Schema),
+        schemaProblem(schema?.openAPIV3Schema),
       ),
     ),
   ].find(Boolean);

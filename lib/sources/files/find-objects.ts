@@ -2,8 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { isRecord } from '@/lib/base/collections';
 import { INPUT_KINDS, inputOf, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import { apiVersionOf, splitApiVersion } from '@/lib/model/snapshot/objects';
-import { faultError, partOf, quote, type Fault, type Located } from './located';
-import { suggestion } from './shape-faults';
+import { problemError, partOf, quote, type FieldProblem, type Located } from './located';
+import { suggestion } from './shape-problems';
 
 export interface Candidate {
   readonly located: Located;
@@ -28,7 +28,7 @@ function isTypoOf(typed: string, intended: string): boolean {
   return typed !== intended && edits <= MAX_TYPO_EDITS;
 }
 
-function apiVersionFault(apiVersion: string, kind: string): Fault | undefined {
+function apiVersionProblem(apiVersion: string, kind: string): FieldProblem | undefined {
   const type = Object.values(INPUT_KINDS).find((each) => each.kind === kind);
   if (!type) return undefined;
   const spelt = (version: string): string => apiVersionOf({ group: type.group, version });
@@ -41,7 +41,7 @@ function apiVersionFault(apiVersion: string, kind: string): Fault | undefined {
   return isWrong ? { path: ['apiVersion'], message } : undefined;
 }
 
-function kindFault(apiVersion: string, kind: string): Fault | undefined {
+function kindProblem(apiVersion: string, kind: string): FieldProblem | undefined {
   const { group } = splitApiVersion(apiVersion);
   const kinds = Object.values(INPUT_KINDS).flatMap((each): string[] =>
     each.group === group ? [each.kind] : [],
@@ -75,7 +75,7 @@ export function looksLikeManifest(value: unknown): boolean {
 function typeField(located: Located, field: 'apiVersion' | 'kind'): string {
   const value = isRecord(located.value) ? located.value[field] : undefined;
   if (typeof value === 'string' && value !== '') return value;
-  throw faultError(located, {
+  throw problemError(located, {
     path: [],
     message: `is not a Kubernetes object: it has no ${field}`,
   });
@@ -84,7 +84,8 @@ function typeField(located: Located, field: 'apiVersion' | 'kind'): string {
 function* itemsOf(list: Located, apiVersion: string, kind: string): Generator<Candidate> {
   const { items } = list.value as { items?: unknown };
   if (items === null) return;
-  if (!Array.isArray(items)) throw faultError(list, { path: ['items'], message: 'must be a list' });
+  if (!Array.isArray(items))
+    throw problemError(list, { path: ['items'], message: 'must be a list' });
   // The API server leaves the type off the items of a typed list.
   const itemType = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
   for (const [index, item] of items.entries()) {
@@ -108,7 +109,7 @@ export function* findObjects(located: Located): Generator<Candidate> {
     yield* itemsOf(located, apiVersion, kind);
     return;
   }
-  const fault = apiVersionFault(apiVersion, kind) ?? kindFault(apiVersion, kind);
-  if (fault) throw faultError(located, fault);
+  const problem = apiVersionProblem(apiVersion, kind) ?? kindProblem(apiVersion, kind);
+  if (problem) throw problemError(located, problem);
   yield { located, input: inputOf({ apiVersion, kind }) };
 }

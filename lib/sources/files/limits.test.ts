@@ -75,7 +75,7 @@ it.each([
     'limit of 200000 values',
   ],
   [
-    'a snapshot with a million faults',
+    'a snapshot with a million problems',
     () =>
       `{"kind":"HookscopeSnapshot","formatVersion":1,"cluster":{"id":"a","observedAt":"2026-01-31T12:00:00Z"},"complete":true,"inputs":${empties(1e6)}}`,
     'damaged snapshot',

@@ -18,7 +18,7 @@ export interface Located {
 }
 
 /** Something wrong with one field. */
-export interface Fault {
+export interface FieldProblem {
   readonly path: FieldPath;
   /** Reads on from the field's name: "is required". */
   readonly message: string;
@@ -68,8 +68,8 @@ function formatPath(path: FieldPath): string {
 }
 
 /** `file:line: subject: field.path message` */
-export function faultError(located: Located, fault: Fault, subject?: string): UserError {
-  const place = `${located.file}:${located.lineOf(fault.path)}`;
-  const sentence = `${formatPath(fault.path) || 'the document'} ${fault.message}`;
+export function problemError(located: Located, problem: FieldProblem, subject?: string): UserError {
+  const place = `${located.file}:${located.lineOf(problem.path)}`;
+  const sentence = `${formatPath(problem.path) || 'the document'} ${problem.message}`;
   return new UserError([place, subject, sentence].filter(Boolean).join(': '));
 }

@@ -6,16 +6,16 @@ import type {
 } from '@/lib/model/snapshot/objects';
 import { quote, type FieldPath } from './located';
 import {
-  labelValueFaults,
-  qualifiedNameFaults,
-  repeatedNameFaults,
+  labelValueProblems,
+  qualifiedNameProblems,
+  repeatedNameProblems,
   type Faults,
 } from './name-rules';
 
 const MAX_MATCH_CONDITIONS = 64;
 
 /** Mirrors the API server's `validateResources`, which minds only a wildcard that comes first. */
-function* resourceFaults(path: FieldPath, resources: readonly string[]): Faults {
+function* resourceProblems(path: FieldPath, resources: readonly string[]): Faults {
   if (resources.includes('*/*') && resources.length > 1) {
     yield { path, message: 'must hold nothing else beside "*/*"' };
   }
@@ -33,7 +33,7 @@ function* resourceFaults(path: FieldPath, resources: readonly string[]): Faults 
   }
 }
 
-export function* rulesFaults(path: FieldPath, rules: readonly RuleManifest[] = []): Faults {
+export function* rulesProblems(path: FieldPath, rules: readonly RuleManifest[] = []): Faults {
   for (const [index, rule] of rules.entries()) {
     for (const field of ['operations', 'apiGroups', 'apiVersions', 'resources'] as const) {
       const at = [...path, index, field];
@@ -42,7 +42,7 @@ export function* rulesFaults(path: FieldPath, rules: readonly RuleManifest[] = [
       if (field !== 'apiGroups' && entries.includes('')) {
         yield { path: [...at, entries.indexOf('')], message: 'must not be empty' };
       }
-      if (field === 'resources') yield* resourceFaults(at, entries);
+      if (field === 'resources') yield* resourceProblems(at, entries);
       else if (entries.includes('*') && entries.length > 1) {
         yield { path: at, message: 'must hold nothing else beside "*"' };
       }
@@ -50,15 +50,15 @@ export function* rulesFaults(path: FieldPath, rules: readonly RuleManifest[] = [
   }
 }
 
-function* selectorFaults(path: FieldPath, selector: LabelSelector, isStored: boolean): Faults {
+function* selectorProblems(path: FieldPath, selector: LabelSelector, isStored: boolean): Faults {
   for (const [key, value] of Object.entries(selector.matchLabels ?? {})) {
-    yield* qualifiedNameFaults([...path, 'matchLabels', key], key);
-    yield* labelValueFaults([...path, 'matchLabels', key], value);
+    yield* qualifiedNameProblems([...path, 'matchLabels', key], key);
+    yield* labelValueProblems([...path, 'matchLabels', key], value);
   }
   for (const [index, requirement] of (selector.matchExpressions ?? []).entries()) {
     const { key, operator, values = [] } = requirement;
     const at = [...path, 'matchExpressions', index];
-    yield* qualifiedNameFaults([...at, 'key'], key);
+    yield* qualifiedNameProblems([...at, 'key'], key);
     const takesValues = operator === 'In' || operator === 'NotIn';
     if (takesValues !== values.length > 0) {
       const message = `${takesValues ? 'is required' : 'must be empty'} with operator ${operator}`;
@@ -67,37 +67,37 @@ function* selectorFaults(path: FieldPath, selector: LabelSelector, isStored: boo
     // Older API servers stored any value here.
     if (isStored) continue;
     for (const [nth, value] of values.entries()) {
-      yield* labelValueFaults([...at, 'values', nth], value);
+      yield* labelValueProblems([...at, 'values', nth], value);
     }
   }
 }
 
-export function* selectorsFaults(
+export function* selectorsProblems(
   path: FieldPath,
   owner: MatchResources,
   isStored: boolean,
 ): Faults {
   for (const field of ['namespaceSelector', 'objectSelector'] as const) {
-    yield* selectorFaults([...path, field], owner[field] ?? {}, isStored);
+    yield* selectorProblems([...path, field], owner[field] ?? {}, isStored);
   }
 }
 
-export function* matchResourcesFaults(path: FieldPath, match: MatchResources = {}): Faults {
-  yield* rulesFaults([...path, 'resourceRules'], match.resourceRules);
-  yield* rulesFaults([...path, 'excludeResourceRules'], match.excludeResourceRules);
-  yield* selectorsFaults(path, match, false);
+export function* matchResourcesProblems(path: FieldPath, match: MatchResources = {}): Faults {
+  yield* rulesProblems([...path, 'resourceRules'], match.resourceRules);
+  yield* rulesProblems([...path, 'excludeResourceRules'], match.excludeResourceRules);
+  yield* selectorsProblems(path, match, false);
 }
 
-export function* matchConditionsFaults(
+export function* matchConditionsProblems(
   path: FieldPath,
   conditions: readonly MatchCondition[] = [],
 ): Faults {
   if (conditions.length > MAX_MATCH_CONDITIONS) {
     yield { path, message: `must hold at most ${MAX_MATCH_CONDITIONS} conditions` };
   }
-  yield* repeatedNameFaults(path, conditions);
+  yield* repeatedNameProblems(path, conditions);
   for (const [index, { name, expression }] of conditions.entries()) {
-    yield* qualifiedNameFaults([...path, index, 'name'], name);
+    yield* qualifiedNameProblems([...path, index, 'name'], name);
     if (!expression.trim()) yield { path: [...path, index, 'expression'], message: 'is required' };
   }
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { OPERATIONS, splitApiVersion, type Kind } from '@/lib/model/snapshot/objects';
-import { fields, time } from './shape-faults';
+import { fields, time } from './shape-problems';
 
 // Fields and their types. Where a misspelt field would change a verdict, `fields` lists all that
 // the API has; elsewhere `z.object` lists only those that Hookscope reads.

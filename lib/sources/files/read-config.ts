@@ -5,9 +5,9 @@ import { messageOf, UserError } from '@/lib/base/errors';
 import type { Config } from '@/lib/model/config/config';
 import { locateDocuments } from './documents';
 import { MAX_CONFIG_BYTES } from './limits';
-import { faultError, type Fault } from './located';
+import { problemError, type FieldProblem } from './located';
 import { nameOf, readText } from './read-text';
-import { fields, shapeFault, suggestion } from './shape-faults';
+import { fields, shapeProblem, suggestion } from './shape-problems';
 
 const VERSION = 1;
 
@@ -53,14 +53,14 @@ export function configJsonSchema(): object {
   return z.toJSONSchema(configShape, { target: 'draft-7', io: 'input' });
 }
 
-function versionFault(value: unknown): Fault | undefined {
+function versionProblem(value: unknown): FieldProblem | undefined {
   const version = isRecord(value) ? value.version : undefined;
   if (typeof version !== 'number' || version <= VERSION) return undefined;
   const message = `is ${version}, but this Hookscope reads version ${VERSION}. Upgrade Hookscope to use this file.`;
   return { path: ['version'], message };
 }
 
-function patternFault({ namePattern }: Config): Fault | undefined {
+function patternProblem({ namePattern }: Config): FieldProblem | undefined {
   try {
     if (namePattern) RE2JS.compile(namePattern);
     return undefined;
@@ -69,7 +69,10 @@ function patternFault({ namePattern }: Config): Fault | undefined {
   }
 }
 
-function unknownCheckFault({ runbooks }: Config, checkIds: readonly string[]): Fault | undefined {
+function unknownCheckProblem(
+  { runbooks }: Config,
+  checkIds: readonly string[],
+): FieldProblem | undefined {
   const id = Object.keys(runbooks.checks).find((each) => !checkIds.includes(each));
   if (id === undefined) return undefined;
   return { path: ['runbooks', 'checks', id], message: `is not a check${suggestion(id, checkIds)}` };
@@ -93,13 +96,13 @@ export async function readConfig(path: string, checkIds: readonly string[]): Pro
   const [document, extra] = locateDocuments(name, text, { standard: true });
   if (!document) throw new UserError(`${name}: is empty. It needs at least "version: ${VERSION}".`);
   if (extra) {
-    throw faultError(extra, { path: [], message: 'is a second one, and only one is allowed' });
+    throw problemError(extra, { path: [], message: 'is a second one, and only one is allowed' });
   }
 
-  const malformed = versionFault(document.value) ?? shapeFault(configShape, document.value);
-  if (malformed) throw faultError(document, malformed);
+  const malformed = versionProblem(document.value) ?? shapeProblem(configShape, document.value);
+  if (malformed) throw problemError(document, malformed);
   const config = configOf(document.value);
-  const fault = patternFault(config) ?? unknownCheckFault(config, checkIds);
-  if (fault) throw faultError(document, fault);
+  const problem = patternProblem(config) ?? unknownCheckProblem(config, checkIds);
+  if (problem) throw problemError(document, problem);
   return config;
 }

@@ -87,7 +87,7 @@ describe.each([
     });
   });
 
-  it('locate a fault', () => {
+  it('locate a problem', () => {
     const text = written({ matchPolicy: 'exact' });
     expect(() => upload(text)).toThrow(
       `in:${lineOf(text, 'exact')}: ValidatingWebhookConfiguration "shop": webhooks[1].matchPolicy`,

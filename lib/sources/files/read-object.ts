@@ -3,13 +3,13 @@ import type { Origin } from '@/lib/model/snapshot/capture';
 import { isNamespacedInput, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject, CrdObject } from '@/lib/model/snapshot/objects';
 import { trimObject } from '@/lib/model/snapshot/trim';
-import { apiRuleFault } from './api-rules';
-import { crdSchemaFault } from './crd-schema';
+import { apiRuleProblem } from './api-rules';
+import { crdSchemaProblem } from './crd-schema';
 import { RENDER_ADVICE } from './documents';
 import { isHuge, objectTooLarge } from './limits';
-import { faultError, quote, type Fault, type FieldPath, type Located } from './located';
+import { problemError, quote, type FieldProblem, type FieldPath, type Located } from './located';
 import { shapeOf } from './object-shapes';
-import { shapeFault } from './shape-faults';
+import { shapeProblem } from './shape-problems';
 
 export interface FoundObject {
   readonly object: ClusterObject;
@@ -43,23 +43,23 @@ function withSortedKeys(value: unknown): unknown {
 }
 
 /** A template action inside quotes is valid YAML, and would be taken for a name. */
-function templateFault(value: unknown, path: FieldPath = []): Fault | undefined {
+function templateProblem(value: unknown, path: FieldPath = []): FieldProblem | undefined {
   if (typeof value === 'string' && HELM_ACTION.test(value)) {
     return { path, message: `is an unrendered Helm template. ${RENDER_ADVICE}` };
   }
   if (typeof value !== 'object' || value === null || path.at(-1) === 'schema') return undefined;
   for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    const fault = templateFault(child, [...path, key]);
-    if (fault) return fault;
+    const problem = templateProblem(child, [...path, key]);
+    if (problem) return problem;
   }
   return undefined;
 }
 
-function refuse(located: Located, fault: Fault | undefined): void {
-  if (!fault) return;
+function refuse(located: Located, problem: FieldProblem | undefined): void {
+  if (!problem) return;
   const { kind, metadata } = located.value as { kind: string; metadata?: { name?: unknown } };
   const name = metadata?.name;
-  throw faultError(located, fault, typeof name === 'string' ? `${kind} ${quote(name)}` : kind);
+  throw problemError(located, problem, typeof name === 'string' ? `${kind} ${quote(name)}` : kind);
 }
 
 function withVersionFlags(crd: CrdObject): CrdObject {
@@ -79,8 +79,8 @@ function trim(object: ClusterObject): ClusterObject {
 function checkShape(located: Located, allowUnknownFields: boolean): ClusterObject {
   if (isHuge(located.value)) throw objectTooLarge(`${located.file}:${located.lineOf()}`);
   const object = withoutNulls(located.value) as ClusterObject;
-  refuse(located, shapeFault(shapeOf(object), object, { allowUnknownFields }));
-  if (object.kind === 'CustomResourceDefinition') refuse(located, crdSchemaFault(object));
+  refuse(located, shapeProblem(shapeOf(object), object, { allowUnknownFields }));
+  if (object.kind === 'CustomResourceDefinition') refuse(located, crdSchemaProblem(object));
   return object;
 }
 
@@ -103,8 +103,8 @@ export function readObject(located: Located, input: ObjectInput, isDump: boolean
     namespace: isNamespacedInput(input) ? namespace || 'default' : undefined,
   };
   const object = withSortedKeys(trim({ ...written, metadata })) as ClusterObject;
-  if (!isStored) refuse(located, templateFault(object));
-  refuse(located, apiRuleFault(written, isStored));
+  if (!isStored) refuse(located, templateProblem(object));
+  refuse(located, apiRuleProblem(written, isStored));
   return { object, origin: originOf(located, object) };
 }
 

@@ -3,9 +3,9 @@ import { isRecord } from '@/lib/base/collections';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { INPUT_NAMES, inputOf, type Input } from '@/lib/model/snapshot/inputs';
 import { isHuge } from './limits';
-import { faultError, partOf, type Located } from './located';
+import { problemError, partOf, type Located } from './located';
 import { readSavedObject } from './read-object';
-import { shapeFault, time } from './shape-faults';
+import { shapeProblem, time } from './shape-problems';
 
 const KIND = 'HookscopeSnapshot';
 const FORMAT_VERSION = 1;
@@ -92,13 +92,15 @@ export function readSnapshot(document: Located): Capture {
   const { formatVersion } = document.value as { formatVersion?: unknown };
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
     const message = `is ${formatVersion}, but this Hookscope reads snapshots up to format ${FORMAT_VERSION}. Upgrade Hookscope to open it.`;
-    throw faultError(document, { path: ['formatVersion'], message });
+    throw problemError(document, { path: ['formatVersion'], message });
   }
   if (!z.validate(snapshotShape, document.value)) {
-    const fault = isHuge(document.value) ? undefined : shapeFault(snapshotShape, document.value);
-    throw faultError(
+    const problem = isHuge(document.value)
+      ? undefined
+      : shapeProblem(snapshotShape, document.value);
+    throw problemError(
       document,
-      fault ?? { path: [], message: 'has the wrong shape' },
+      problem ?? { path: [], message: 'has the wrong shape' },
       'damaged snapshot',
     );
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isCrossSite, isOwnHost, localUrl } from './hosts';
+import { isCrossSite, isOwnHost, localUrl } from './site';
 
 const SITES = {
   laptop: { host: '127.0.0.1' },

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { nearMatches } from '@/lib/base/words';
-import { quote, type Fault } from './located';
+import { quote, type FieldProblem } from './located';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   string: 'text',
@@ -57,12 +57,12 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return `must be ${expected}, not ${describe(input)}${lacksQuotes ? '. Put it in quotes.' : ''}`;
 }
 
-/** The first way in which a value departs from a shape. zod gathers every fault, so bound the size. */
-export function shapeFault(
+/** The first way in which a value departs from a shape. zod gathers every problem, so bound the size. */
+export function shapeProblem(
   shape: z.ZodType,
   value: unknown,
   { allowUnknownFields = false } = {},
-): Fault | undefined {
+): FieldProblem | undefined {
   const issues = shape.safeParse(value, { error: wordIssue }).error?.issues ?? [];
   // A misspelt field comes first, because it is the reason why the right one is missing.
   const unknown = issues.find((issue) => issue.code === 'unrecognized_keys');

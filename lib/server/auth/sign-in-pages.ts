@@ -1,4 +1,4 @@
-import { html, type Page } from './page';
+import { html, type Page } from './send-page';
 import { AUTH_PATHS, signInPath } from './paths';
 
 export function tokenPage(returnTo: string, { wasWrong }: { wasWrong: boolean }): Page {

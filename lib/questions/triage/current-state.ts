@@ -13,12 +13,12 @@ import type { ParsedError } from './parse';
 import { callsAnotherUrl } from './suspects';
 
 /** How things stand now, set beside an error that may be hours old. */
-export interface Today {
+export interface CurrentState {
   readonly state: 'broken' | 'recovered' | 'unknown';
   readonly message: string;
 }
 
-export function backendToday(snapshot: Snapshot, backend: Backend, cause: Cause): Today {
+export function backendState(snapshot: Snapshot, backend: Backend, cause: Cause): CurrentState {
   const { state, message } = healthOf(snapshot, backend);
   if (state === 'down') return { state: 'broken', message: `It is still broken. ${message}` };
   if (state === 'unknown') {
@@ -38,11 +38,11 @@ export function backendToday(snapshot: Snapshot, backend: Backend, cause: Cause)
       };
 }
 
-export function webhookToday(
+export function webhookState(
   snapshot: Snapshot,
   webhook: Webhook,
   error: ParsedError,
-): Today | undefined {
+): CurrentState | undefined {
   const failedClosed = isFailedCall(error.cause) || error.cause === 'condition-error';
   if (failedClosed && webhook.failurePolicy === 'Ignore') {
     return {
@@ -52,7 +52,7 @@ export function webhookToday(
     };
   }
   if (!isFailedCall(error.cause)) return undefined;
-  const today = backendToday(snapshot, webhook.backend, error.cause);
+  const today = backendState(snapshot, webhook.backend, error.cause);
   if (!callsAnotherUrl(webhook, error)) return today;
   const moved = `It now calls ${backendUrl(webhook.backend)}: it has changed since, or the error is from another cluster.`;
   return {

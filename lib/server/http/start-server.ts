@@ -9,10 +9,10 @@ import { startRuntime } from '@/lib/server/start-runtime';
 import type { Source } from '@/lib/sources/source';
 import { IS_DEVELOPMENT, loadDashboard } from './dashboard';
 import { guard } from './guard';
-import { localUrl, type Site } from './hosts';
+import { localUrl, type Site } from './site';
 import { listen } from './listen';
 
-interface HostOptions {
+interface ServerOptions {
   readonly site: Site;
   readonly port: number;
   readonly auth: Auth | undefined;
@@ -26,7 +26,7 @@ interface HostOptions {
 const GRACE_MS = 500;
 
 /** Serves until SIGTERM or SIGINT. Resolves with the server's URL as soon as it can answer. */
-export async function startHost(options: HostOptions): Promise<string> {
+export async function startServer(options: ServerOptions): Promise<string> {
   const { site, auth, shared, sources, config } = options;
   const log = createLog();
   if (!IS_DEVELOPMENT) sendConsoleTo(log);
