@@ -31,16 +31,9 @@ export function compareText(a: string, b: string): number {
 }
 
 export function sortBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  return [...items].sort((a, b) => compareText(keyOf(a), keyOf(b)));
-}
-
-/** Remembers a pure function's result for as long as its argument lives. */
-export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new WeakMap<K, V>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
-  };
+  return Array.from(items, (item) => ({ item, key: keyOf(item) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ item }) => item);
 }
 
 /** Looks up a key that came from outside, so that `constructor` finds nothing. */
@@ -51,18 +44,10 @@ export function own<V>(
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** Remembers a pure function's result by its text. When it holds `limit` results, it starts again. */
-export function memoizeByText<V>(limit: number, compute: (text: string) => V): (text: string) => V {
-  const results = new Map<string, V>();
-  return (text) => {
-    if (results.has(text)) return results.get(text) as V;
-    if (results.size >= limit) results.clear();
-    const result = compute(text);
-    results.set(text, result);
-    return result;
-  };
-}
-
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function haveSameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
 }

@@ -49,7 +49,8 @@ export function createClusterState(
 
   function analysis(): Analysis {
     if (!capture) throw new UserError('The cluster has not been read yet.', 'unavailable');
-    return (current ??= analyse(capture, settings));
+    if (current?.capture !== capture) current = analyse(capture, settings, current);
+    return current;
   }
 
   function catchUp(): Timeline {
@@ -74,7 +75,6 @@ export function createClusterState(
   source.watch((next) => {
     logInputChanges(log, capture, next);
     capture = next;
-    current = undefined;
     onChange();
     recordSoon();
   }, signal);

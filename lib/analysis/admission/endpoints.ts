@@ -1,4 +1,4 @@
-import { memoize } from '@/lib/base/collections';
+import { memoize, memoizeLast } from '@/lib/base/memoize';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import { resourceName, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
@@ -52,10 +52,12 @@ function endpointsFrom(api: ApiResource, sameStorage: readonly ApiResource[]): E
 
 const ownEndpoints = memoize((api: ApiResource) => endpointsFrom(api, [api]));
 
+const sharedEndpoints = memoizeLast(endpointsFrom);
+
 /** Includes endpoints with no operation, such as `pods/log`, which a rule may still name. */
 export function endpointsOf(snapshot: Snapshot, api: ApiResource): readonly Endpoint[] {
   if (!EVENTS.includes(api.name)) return ownEndpoints(api);
-  return endpointsFrom(
+  return sharedEndpoints(
     api,
     EVENTS.flatMap((name) => lookup(snapshot).resources.get(name) ?? []),
   );

@@ -1,8 +1,11 @@
+import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
 import { compareText, unique } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import { messageOf } from '@/lib/base/errors';
+import type { Config } from '@/lib/model/config/config';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
-import { unknownInputs } from '@/lib/model/snapshot/snapshot';
+import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Check, CheckContext, Observation } from './check';
 import { SEVERITIES } from './severity';
 
@@ -58,9 +61,15 @@ function runCheck(check: Check, context: CheckContext): CheckResults {
   }
 }
 
+/** A check runs again only when a part of the snapshot that it read has changed. */
+const resultsOf = derived((snapshot: Snapshot, check: Check, config: Config, kubectl: Kubectl) =>
+  runCheck(check, { snapshot, config, kubectl }),
+);
+
 /** Findings come worst first, and otherwise in the order of `checks`. */
 export function runChecks(checks: readonly Check[], context: CheckContext): CheckResults {
-  const results = checks.map((check) => runCheck(check, context));
+  const { snapshot, config, kubectl } = context;
+  const results = checks.map((check) => resultsOf(snapshot, check, config, kubectl));
   const findings = results.flatMap((result) =>
     result.findings.toSorted((a, b) => compareText(a.id, b.id)),
   );

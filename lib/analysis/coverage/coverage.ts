@@ -4,7 +4,8 @@ import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import { mayBeCalled, type Reason, type Verdict } from '@/lib/analysis/admission/verdict';
-import { groupBy, memoize } from '@/lib/base/collections';
+import { groupBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {
   backendName,
@@ -70,7 +71,7 @@ function markBypassed(entries: readonly WebhookEntry[]): WebhookEntry[] {
   );
 }
 
-const candidatesIn = memoize((snapshot: Snapshot) => ({
+const candidatesIn = derived((snapshot: Snapshot) => ({
   webhooksFor: indexByRules(snapshot.webhooks),
   policiesFor: indexByRules(snapshot.policies),
 }));
@@ -120,7 +121,7 @@ function computeCells(snapshot: Snapshot, api: ApiResource, namespace?: string):
 }
 
 /** The cells of the whole cluster, by resource name. */
-export const coverageOf = memoize(
+export const coverageOf = derived(
   (snapshot: Snapshot): ReadonlyMap<string, readonly Cell[]> =>
     new Map(snapshot.resources.map((api) => [api.name, computeCells(snapshot, api)])),
 );
@@ -131,7 +132,7 @@ export function cellsIn(snapshot: Snapshot, api: ApiResource, namespace?: string
   return coverageOf(snapshot).get(api.name) ?? [];
 }
 
-export const allCells = memoize((snapshot: Snapshot): readonly Cell[] =>
+export const allCells = derived((snapshot: Snapshot): readonly Cell[] =>
   [...coverageOf(snapshot).values()].flat(),
 );
 
@@ -140,7 +141,7 @@ export interface Reach extends WebhookEntry {
   readonly cell: Cell;
 }
 
-const reachByWebhook = memoize((snapshot: Snapshot) =>
+const reachByWebhook = derived((snapshot: Snapshot) =>
   groupBy(
     allCells(snapshot).flatMap((cell) => cell.webhooks.map((entry): Reach => ({ ...entry, cell }))),
     ({ webhook }) => webhook,

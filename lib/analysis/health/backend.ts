@@ -1,4 +1,5 @@
-import { groupBy, memoize, uniqueBy } from '@/lib/base/collections';
+import { groupBy, uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import { count, listOf } from '@/lib/base/words';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { objectKey, type ServiceObject } from '@/lib/model/snapshot/objects';
@@ -175,13 +176,7 @@ function judge(snapshot: Snapshot, backend: Backend): Health {
   };
 }
 
-const judgeIn = memoize((snapshot: Snapshot) =>
-  memoize((backend: Backend) => judge(snapshot, backend)),
-);
-
-export function healthOf(snapshot: Snapshot, backend: Backend): Health {
-  return judgeIn(snapshot)(backend);
-}
+export const healthOf = derived(judge);
 
 export function isDown(snapshot: Snapshot, { backend }: { readonly backend: Backend }): boolean {
   return healthOf(snapshot, backend).state === 'down';

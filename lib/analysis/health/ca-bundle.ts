@@ -1,5 +1,5 @@
 import { createHash, X509Certificate } from 'node:crypto';
-import { memoize, memoizeByText } from '@/lib/base/collections';
+import { memoize, memoizeByText } from '@/lib/base/memoize';
 import type { Backend } from '@/lib/model/snapshot/snapshot';
 
 export interface CaCertificate {

@@ -1,4 +1,5 @@
-import { groupBy, memoize, unique } from '@/lib/base/collections';
+import { groupBy, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import type { FieldSet } from '@/lib/model/snapshot/objects';
 import type { Configuration } from '@/lib/model/snapshot/snapshot';
 

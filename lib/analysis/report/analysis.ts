@@ -1,6 +1,7 @@
 import type { CheckContext } from '@/lib/analysis/checks/check';
-import type { Config } from '@/lib/model/config/config';
 import { kubectlFor, type KubectlTarget } from '@/lib/analysis/fixes/kubectl';
+import { memoize } from '@/lib/base/memoize';
+import type { Config } from '@/lib/model/config/config';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { Input } from '@/lib/model/snapshot/inputs';
@@ -19,13 +20,16 @@ export interface Analysis extends CheckContext {
   readonly settings: Settings;
 }
 
-export function analyse(capture: Capture, settings: Settings): Analysis {
+const kubectlIn = memoize(({ target }: Settings) => kubectlFor(target));
+
+/** With an analysis of much the same objects as `previous`, only what differs is worked out again. */
+export function analyse(capture: Capture, settings: Settings, previous?: Analysis): Analysis {
   return {
     capture,
     settings,
-    snapshot: buildSnapshot(capture),
+    snapshot: buildSnapshot(capture, previous?.snapshot),
     config: settings.config,
-    kubectl: kubectlFor(settings.target),
+    kubectl: kubectlIn(settings),
   };
 }
 

@@ -1,6 +1,7 @@
-import { indexBy, memoize, own } from '@/lib/base/collections';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { runChecks, type CheckFinding, type NotEvaluated } from '@/lib/analysis/checks/run';
+import { indexBy, own } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import type { Acceptance, Config } from '@/lib/model/config/config';
 import { inCluster, links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';

@@ -1,6 +1,6 @@
-import { memoize } from '@/lib/base/collections';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
 import { versionsNeedingConversion } from '@/lib/analysis/health/conversion';
+import { memoize } from '@/lib/base/memoize';
 import {
   backendUrl,
   type ApiResource,

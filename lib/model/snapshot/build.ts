@@ -1,4 +1,6 @@
-import { groupBy, sortBy } from '@/lib/base/collections';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, haveSameItems, sortBy, uniqueBy } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import type { Capture } from './capture';
 import { configurationOf, policyOf } from './defaults';
 import { INPUT_KINDS, OWNER_INPUTS } from './inputs';
@@ -12,7 +14,9 @@ import {
 import { BUILT_INS, resourcesOf, staleGroups } from './resources';
 import { unknownInputs, type Snapshot } from './snapshot';
 
-const STANDARD_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
+const STANDARD_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'].map(
+  (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }),
+);
 
 type OfKind<K extends Kind, Each = ClusterObject> = Each extends ClusterObject
   ? K extends Each['kind']
@@ -21,25 +25,17 @@ type OfKind<K extends Kind, Each = ClusterObject> = Each extends ClusterObject
   : never;
 
 /** The API server puts this label on every Namespace. */
-function withNameLabel(namespace: KubeObject): KubeObject {
+const withNameLabel = memoize((namespace: KubeObject): KubeObject => {
   const { metadata } = namespace;
   const labels = { ...metadata.labels, [NAMESPACE_NAME_LABEL]: metadata.name };
   return { ...namespace, metadata: { ...metadata, labels } };
-}
+});
 
 function withStandardNamespaces(given: readonly KubeObject[]): KubeObject[] {
-  const missing = STANDARD_NAMESPACES.filter(
-    (name) => !given.some(({ metadata }) => metadata.name === name),
-  );
-  const added = missing.map((name) => ({
-    apiVersion: 'v1',
-    kind: 'Namespace',
-    metadata: { name },
-  }));
-  return sortBy([...given, ...added], objectKey);
+  return sortBy(uniqueBy([...given, ...STANDARD_NAMESPACES], objectKey), objectKey);
 }
 
-export function buildSnapshot(capture: Capture): Snapshot {
+function snapshotOf(capture: Capture): Snapshot {
   const byKind = groupBy(capture.objects, ({ kind }) => kind);
   const all = <K extends Kind>(...kinds: K[]): OfKind<K>[] =>
     kinds.flatMap((kind) => sortBy(byKind.get(kind) ?? [], objectKey)) as OfKind<K>[];
@@ -81,4 +77,18 @@ export function buildSnapshot(capture: Capture): Snapshot {
     origins: capture.origins ?? {},
     pending: capture.pending ?? [],
   };
+}
+
+function isUnchanged(field: string, was: unknown, is: unknown): boolean {
+  if (field === 'inputs' || field === 'origins') return isDeepStrictEqual(was, is);
+  return Array.isArray(was) && Array.isArray(is) && haveSameItems(was, is);
+}
+
+/** What has not changed since `previous` keeps its identity, and so does all that is derived from it. */
+export function buildSnapshot(capture: Capture, previous?: Snapshot): Snapshot {
+  const snapshot = snapshotOf(capture);
+  const unchanged = Object.entries(previous ?? {}).filter(([field, was]) =>
+    isUnchanged(field, was, snapshot[field as keyof Snapshot]),
+  );
+  return { ...snapshot, ...Object.fromEntries(unchanged) };
 }

@@ -1,4 +1,5 @@
-import { memoize, sortBy } from '@/lib/base/collections';
+import { sortBy } from '@/lib/base/collections';
+import { memoize, memoizeLast } from '@/lib/base/memoize';
 import type {
   BindingObject,
   ClientConfig,
@@ -74,21 +75,23 @@ function criteriaOf(match: MatchResources = {}): Criteria {
   };
 }
 
-export function policyOf(object: PolicyObject, bindings: readonly BindingObject[]): Policy {
-  const { name } = object.metadata;
-  const own = bindings.filter(
-    ({ kind, spec }) => kind === `${object.kind}Binding` && spec?.policyName === name,
-  );
-  return {
+const boundPolicy = memoizeLast(
+  (object: PolicyObject, bindings: readonly BindingObject[]): Policy => ({
     type: typeOfKind(object.kind),
-    name,
+    name: object.metadata.name,
     ...criteriaOf(object.spec?.matchConstraints),
     matchConditions: object.spec?.matchConditions ?? [],
     failurePolicy: object.spec?.failurePolicy ?? 'Fail',
-    bindings: sortBy(own, (binding) => binding.metadata.name).map(({ metadata, spec }) => ({
+    bindings: sortBy(bindings, (binding) => binding.metadata.name).map(({ metadata, spec }) => ({
       name: metadata.name,
       actions: spec?.validationActions ?? [],
       ...criteriaOf(spec?.matchResources),
     })),
-  };
+  }),
+);
+
+export function policyOf(object: PolicyObject, bindings: readonly BindingObject[]): Policy {
+  const isOwn = ({ kind, spec }: BindingObject): boolean =>
+    kind === `${object.kind}Binding` && spec?.policyName === object.metadata.name;
+  return boundPolicy(object, bindings.filter(isOwn));
 }

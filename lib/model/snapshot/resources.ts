@@ -1,4 +1,5 @@
-import { groupBy, memoize, sortBy, unique } from '@/lib/base/collections';
+import { groupBy, sortBy, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import builtInTable from './built-ins.json';
 import { backendOf } from './defaults';
 import type { ServedSubresource, ServedVersion } from './discovery';
@@ -85,6 +86,8 @@ const customResource = memoize(({ spec }: CrdObject): ApiResource => {
   };
 });
 
+const asAggregated = memoize((api: ApiResource): ApiResource => ({ ...api, origin: 'aggregated' }));
+
 /** A CRD whose names clash with another's is stored, but never served. */
 function isEstablished({ status }: CrdObject): boolean {
   return !status?.conditions?.some(
@@ -104,7 +107,7 @@ export function resourcesOf(
     if (customNames.has(resource.name)) return [];
     if (resource.origin === 'built-in' || !crds) return [resource];
     // In a group of CRDs, this is one that was deleted a moment ago.
-    return customGroups.has(resource.group) ? [] : [{ ...resource, origin: 'aggregated' }];
+    return customGroups.has(resource.group) ? [] : [asAggregated(resource)];
   });
   return sortBy([...others, ...custom], ({ group, plural }) => `${group} ${plural}`);
 }

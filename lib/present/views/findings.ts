@@ -1,10 +1,6 @@
-import { groupBy, memoize, unique } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
-import { nearMatches } from '@/lib/base/words';
 import { FAMILIES } from '@/lib/analysis/checks/families';
 import { findCheck } from '@/lib/analysis/checks/registry';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
-import { links, type Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import {
   auditOf,
@@ -13,6 +9,11 @@ import {
   type Audit,
   type Finding,
 } from '@/lib/analysis/report/findings';
+import { groupBy, unique } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { memoize } from '@/lib/base/memoize';
+import { nearMatches } from '@/lib/base/words';
+import { links, type Query } from '@/lib/model/links/links';
 import type { Missing } from './missing';
 
 /** A finding as a line in a list. */

@@ -1,10 +1,10 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
-import { memoize } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
 import { namedResources } from '@/lib/analysis/checks/subjects';
 import { cellsIn, isCall } from '@/lib/analysis/coverage/coverage';
-import type { Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
+import { derived } from '@/lib/base/derived';
+import { UserError } from '@/lib/base/errors';
+import type { Query } from '@/lib/model/links/links';
 import {
   WEBHOOK_TYPES,
   type ApiResource,
@@ -22,7 +22,7 @@ export function typesFor({ type }: Query): readonly WebhookType[] {
 }
 
 /** For each resource, the webhooks and policies whose rules name it. A catch-all names nothing. */
-const namersIn = memoize((snapshot: Snapshot) => {
+const namersIn = derived((snapshot: Snapshot) => {
   const namers = new Map(
     snapshot.resources.map((api) => [api, [] as { type: WebhookType; names: string }[]]),
   );

@@ -1,7 +1,8 @@
-import { memoize, unique } from '@/lib/base/collections';
 import { CHECKS } from '@/lib/analysis/checks/registry';
-import { links, type Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
+import { unique } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { links, type Query } from '@/lib/model/links/links';
 import { backendName, backendsOf, type Snapshot } from '@/lib/model/snapshot/snapshot';
 
 export interface SearchResult {
@@ -15,7 +16,7 @@ type Searchable = SearchResult & { readonly aliases?: readonly string[] };
 
 const MAX_RESULTS = 20;
 
-const searchableIn = memoize((snapshot: Snapshot): Searchable[] => {
+const searchableIn = derived((snapshot: Snapshot): Searchable[] => {
   const { resources, webhooks, configurations } = snapshot;
   const services = unique(
     backendsOf(snapshot)

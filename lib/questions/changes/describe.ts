@@ -1,8 +1,10 @@
 import { describeSelector } from '@/lib/analysis/admission/labels';
-import { indexBy, memoize } from '@/lib/base/collections';
 import { bundleFingerprint } from '@/lib/analysis/health/ca-bundle';
 import { CA_BUNDLE_FIELD, type ManagedField } from '@/lib/analysis/ownership/field-managers';
 import { ownerName } from '@/lib/analysis/ownership/owners';
+import { indexBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { memoize } from '@/lib/base/memoize';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import {
   backendUrl,
@@ -115,6 +117,6 @@ function describeAll(snapshot: Snapshot): Described[] {
   return [...snapshot.configurations.map(describeConfiguration), ...crds, ...policies];
 }
 
-export const describedIn = memoize((snapshot: Snapshot) =>
+export const describedIn = derived((snapshot: Snapshot) =>
   indexBy(describeAll(snapshot), ({ kind, name }) => `${kind}/${name}`),
 );

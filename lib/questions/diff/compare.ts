@@ -17,5 +17,8 @@ export function against(current: Analysis, earlier: Capture): Comparison {
 
 /** Now against what applying the manifests would leave. */
 export function proposing(current: Analysis, manifests: Capture): Comparison {
-  return { before: current, after: analyse(overlay(current.capture, manifests), current.settings) };
+  return {
+    before: current,
+    after: analyse(overlay(current.capture, manifests), current.settings, current),
+  };
 }

@@ -1,7 +1,8 @@
 import type { Address } from '@/lib/analysis/admission/endpoints';
-import { indexBy, memoize } from '@/lib/base/collections';
 import { allCells, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
 import type { PolicyRef } from '@/lib/analysis/report/coverage-document';
+import { indexBy } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {

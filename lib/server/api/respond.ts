@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
-import { memoize } from '@/lib/base/collections';
 import { isUserError, type ErrorCode } from '@/lib/base/errors';
+import { memoize } from '@/lib/base/memoize';
 
 export type Handler = (request: Request) => Promise<Response>;
 

@@ -1,5 +1,5 @@
 import { parse } from '@bufbuild/cel';
-import { memoizeByText } from '@/lib/base/collections';
+import { memoizeByText } from '@/lib/base/memoize';
 import type { Open } from './knowledge';
 import type { Expr } from './syntax';
 import { compileTerm, unknown, type Evaluator, type Truth } from './term';

@@ -1,5 +1,6 @@
 import { celMap, type CelInput } from '@bufbuild/cel';
-import { memoize, own } from '@/lib/base/collections';
+import { own } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 
 const OPEN = Symbol.for('hookscope.cel.open');
 

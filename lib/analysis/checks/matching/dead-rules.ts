@@ -8,7 +8,7 @@ import {
   matchRules,
   splitResource,
 } from '@/lib/analysis/admission/rules';
-import { memoize } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import { listOf } from '@/lib/base/words';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
 import {
@@ -118,7 +118,7 @@ function isRelatedGroup(written: string, { group, origin }: ApiResource): boolea
 }
 
 /** The installed groups and resources that a configuration's live rules name. */
-function reachedBy(snapshot: Snapshot, { webhooks }: Configuration): Reached {
+const reachedBy = derived((snapshot: Snapshot, { webhooks }: Configuration): Reached => {
   const names = webhooks.flatMap((webhook) =>
     webhook.rules.flatMap((rule) =>
       namesIn(rule).filter(({ group, plural }) =>
@@ -130,11 +130,7 @@ function reachedBy(snapshot: Snapshot, { webhooks }: Configuration): Reached {
     groups: new Set(names.map(({ group }) => group)),
     resources: new Set(names.map(({ group, plural }) => resourceName(plural, group))),
   };
-}
-
-const reachedIn = memoize((snapshot: Snapshot) =>
-  memoize((configuration: Configuration) => reachedBy(snapshot, configuration)),
-);
+});
 
 function didYouMean(meant: ApiResource): Mistake {
   const hint = meant.group ? '' : ' in the core group, written ""';
@@ -151,7 +147,7 @@ function mistakeIn(
   const [existing] = resourcesAt(snapshot, group, plural);
   if (existing) return { explanation: mismatchWith(snapshot, rule, existing), meant: existing };
 
-  const reached = reachedIn(snapshot)(configurationFor(snapshot, webhook));
+  const reached = reachedBy(snapshot, configurationFor(snapshot, webhook));
   const inGroup = resourcesAt(snapshot, group, '*');
   if (inGroup.length === 0) {
     const related = (lookup(snapshot).resourcesByPlural.get(plural) ?? []).find((api) =>
@@ -172,7 +168,7 @@ function mistakeIn(
   return { explanation: `${group || 'The core group'} is installed, but has no ${plural}.` };
 }
 
-export const deadRulesOf = memoize((snapshot: Snapshot): readonly DeadRule[] =>
+export const deadRulesOf = derived((snapshot: Snapshot): readonly DeadRule[] =>
   snapshot.webhooks.flatMap((webhook) =>
     webhook.rules.flatMap((rule, index) => {
       const names = namesIn(rule);

@@ -1,0 +1,68 @@
+/**
+ * A step in a tree of past runs. A pure function that has seen the same values so far reads the same
+ * field next, so following the fields from the root leads to its result, if it has had one.
+ */
+class Step<State, Result> {
+  field?: keyof State;
+  done?: { readonly result: Result };
+  /** Weak, so that a result goes when anything that it was made from goes. */
+  private afterObject?: WeakMap<object, Step<State, Result>>;
+  private afterPrimitive?: Map<unknown, Step<State, Result>>;
+
+  after(value: unknown): Step<State, Result> {
+    const steps =
+      Object(value) === value
+        ? (this.afterObject ??= new WeakMap())
+        : (this.afterPrimitive ??= new Map());
+    const key = value as object;
+    if (!steps.has(key)) steps.set(key, new Step());
+    return steps.get(key);
+  }
+}
+
+/** Runs a function, and lists the fields of `state` that it read, in order. */
+function runTracked<State extends object, Result>(
+  state: State,
+  run: (state: State) => Result,
+): { result: Result; reads: Map<keyof State, unknown> } {
+  const reads = new Map<keyof State, unknown>();
+  const { proxy, revoke } = Proxy.revocable(state, {
+    get(_, name) {
+      const field = name as keyof State;
+      if (!reads.has(field)) reads.set(field, state[field]);
+      return reads.get(field);
+    },
+  });
+  try {
+    return { result: run(proxy), reads };
+  } finally {
+    // A read after this would go unrecorded and make the result stale, so it throws instead.
+    revoke();
+  }
+}
+
+/**
+ * Remembers a pure function's result by the fields of `state` that it read, and by its other
+ * arguments. Another state with the same values in those fields gets the same result.
+ */
+export function derived<State extends object, Keys extends object[], Result>(
+  compute: (state: State, ...keys: Keys) => Result,
+): (state: State, ...keys: Keys) => Result {
+  const root = new Step<State, Result>();
+
+  return (state, ...keys) => {
+    const first = keys.reduce<typeof root>((step, key) => step.after(key), root);
+    let step = first;
+    while (step.field !== undefined) step = step.after(state[step.field]);
+    if (step.done) return step.done.result;
+
+    const { result, reads } = runTracked(state, (tracked) => compute(tracked, ...keys));
+    step = first;
+    for (const [field, value] of reads) {
+      step.field = field;
+      step = step.after(value);
+    }
+    step.done = { result };
+    return result;
+  };
+}
