@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/Badge';
 import { CopyableCode } from '@/components/ui/Code';
 import { UrlInput } from '@/components/ui/Filters';
 import type { Tone } from '@/components/ui/tones';
-import type { Step } from '@/lib/questions/triage/way-out';
+import type { Step } from '@/lib/analysis/fixes/way-out';
 
 const COSTS: Record<Step['action'], readonly [Tone, string]> = {
   cure: ['good', 'Loses nothing'],

@@ -7,7 +7,7 @@ import Ajv from 'ajv/dist/2020';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { REASONS } from '@/lib/analysis/admission/verdict';
 import * as make from '@/lib/model/examples/builders';
-import { CAUSES } from '@/lib/questions/triage/causes';
+import { CAUSES } from '@/lib/analysis/errors/causes';
 import spec from '@/public/openapi.json';
 import { runHookscope, serveHookscope, type Served } from '../support/hookscope';
 

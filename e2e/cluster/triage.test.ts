@@ -27,7 +27,7 @@ import {
   webhook,
 } from '@/lib/model/examples/builders';
 import type { ClientConfig, WebhookManifest } from '@/lib/model/snapshot/objects';
-import type { Cause } from '@/lib/questions/triage/causes';
+import type { Cause } from '@/lib/analysis/errors/causes';
 import type { Diagnosis, Triage } from '@/lib/questions/triage/triage';
 
 let plane: ControlPlane;

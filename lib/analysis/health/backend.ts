@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { count, listOf } from '@/lib/base/words';
+import type { FaultCause } from '@/lib/analysis/errors/faults';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { objectKey, type ServiceObject } from '@/lib/model/snapshot/objects';
 import {
@@ -11,27 +12,6 @@ import {
   type Snapshot,
 } from '@/lib/model/snapshot/snapshot';
 import { caCertificatesOf, caExpiryOf } from './ca-bundle';
-
-/** Named after the checks that report them. */
-export type FaultCause =
-  | 'service-missing'
-  | 'service-port-mismatch'
-  | 'service-without-endpoints'
-  | 'ca-bundle-unusable'
-  | 'ca-bundle-expiry';
-
-/** What brings a backend back from each fault. */
-export const RESTORE: Readonly<Record<FaultCause, string>> = {
-  'service-missing': 'Create the Service again, or correct its name and namespace in clientConfig.',
-  'service-port-mismatch':
-    'Make the port in clientConfig one of the ports of the Service, not the port of the container.',
-  'service-without-endpoints':
-    "Get the backend's pods running and ready, and see that the Service's selector matches them.",
-  'ca-bundle-unusable':
-    'Put the CA that signed the serving certificate into caBundle, or repair the injector that should.',
-  'ca-bundle-expiry':
-    'Issue a new CA and serving certificate, restart the backend, and put the new CA into caBundle.',
-};
 
 export interface Fault {
   readonly cause: FaultCause;

@@ -20,7 +20,7 @@ async function triageError(options: TriageOptions): Promise<void> {
   refuseSharedInput(options, 'the error', ['-']);
   const [{ readText }, { MAX_ERROR_LENGTH }, { triage }, { triageText }] = await Promise.all([
     import('@/lib/sources/files/read-text'),
-    import('@/lib/questions/triage/parse'),
+    import('@/lib/analysis/errors/parse'),
     import('@/lib/questions/triage/triage'),
     import('@/lib/present/exports/text/triage'),
   ]);

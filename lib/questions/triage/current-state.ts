@@ -8,8 +8,8 @@ import {
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall, type Cause } from './causes';
-import type { ParsedError } from './parse';
+import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { callsAnotherUrl } from './suspects';
 
 /** How things stand now, set beside an error that may be hours old. */
@@ -18,19 +18,19 @@ export interface CurrentState {
   readonly message: string;
 }
 
-export function backendState(snapshot: Snapshot, backend: Backend, cause: Cause): CurrentState {
+export function backendState(snapshot: Snapshot, backend: Backend, reason: Reason): CurrentState {
   const { state, message } = healthOf(snapshot, backend);
   if (state === 'down') return { state: 'broken', message: `It is still broken. ${message}` };
   if (state === 'unknown') {
     return { state: 'unknown', message: `Whether it still fails is unknown. ${message}` };
   }
-  if (cause === 'connection-refused') {
+  if (reason.cause === 'connection-refused') {
     return {
       state: 'unknown',
       message: `${message} Try again. If it is still refused, the pods do not listen on the targetPort.`,
     };
   }
-  return infoOn(cause).visibleAs
+  return infoOn(reason).visibleAs
     ? { state: 'recovered', message: `That fault is gone. ${message} Try again.` }
     : {
         state: 'unknown',
@@ -52,7 +52,7 @@ export function webhookState(
     };
   }
   if (!isFailedCall(error.cause)) return undefined;
-  const today = backendState(snapshot, webhook.backend, error.cause);
+  const today = backendState(snapshot, webhook.backend, error);
   if (!callsAnotherUrl(webhook, error)) return today;
   const moved = `It now calls ${backendUrl(webhook.backend)}: it has changed since, or the error is from another cluster.`;
   return {

@@ -6,9 +6,9 @@ import {
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall } from './causes';
-import type { ParsedError } from './parse';
-import { squeeze } from './pasted-text';
+import { infoOn, isFailedCall } from '@/lib/analysis/errors/causes';
+import type { ParsedError } from '@/lib/analysis/errors/parse';
+import { squeeze } from '@/lib/analysis/errors/pasted-text';
 
 export interface Suspects {
   /** Likeliest first. */
@@ -44,13 +44,14 @@ function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
 }
 
 /** How well today's state fits the error. It orders suspects, and never rules one out. */
-function likelihood(snapshot: Snapshot, webhook: Webhook, { cause }: ParsedError): number {
+function likelihood(snapshot: Snapshot, webhook: Webhook, error: ParsedError): number {
+  const { cause } = error;
   const { state, faults } = healthOf(snapshot, webhook.backend);
   const failsClosed = Number(webhook.failurePolicy === 'Fail');
   const isDown = Number(state === 'down');
   if (isFailedCall(cause)) {
     return (
-      4 * Number(faults.some((fault) => fault.cause === infoOn(cause).visibleAs)) +
+      4 * Number(faults.some((fault) => fault.cause === infoOn(error).visibleAs)) +
       2 * failsClosed +
       isDown
     );

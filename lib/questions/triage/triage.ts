@@ -15,12 +15,12 @@ import {
   type Snapshot,
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall, type Cause } from './causes';
-import { resourceOf } from './failed-request';
-import { parseErrors, type ParsedError } from './parse';
+import { infoOn, isFailedCall, type Cause } from '@/lib/analysis/errors/causes';
+import { resourceOf } from '@/lib/analysis/errors/failed-request';
+import { parseErrors, type ParsedError } from '@/lib/analysis/errors/parse';
 import { suspectsFor } from './suspects';
 import { backendState, brokenInSameChain, webhookState, type CurrentState } from './current-state';
-import { cureStep, wayOut, type Step } from './way-out';
+import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
 
 export interface Diagnosis {
   readonly cause: Cause;
@@ -56,8 +56,9 @@ export interface TriageChoices {
 
 const MAX_CANDIDATES = 10;
 
-function describe({ cause, webhook }: ParsedError): string {
-  const { meaning } = infoOn(cause);
+function describe(error: ParsedError): string {
+  const { cause, webhook } = error;
+  const { meaning } = infoOn(error);
   return isFailedCall(cause) ? `The API server could not call ${webhook}: ${meaning}` : meaning;
 }
 
@@ -65,11 +66,11 @@ function diagnoseConversion(
   { snapshot, kubectl }: FixContext,
   error: ParsedError,
 ): Partial<Diagnosis> {
-  const callCause = error.callCause ?? 'call-failed';
+  const { call = { cause: 'call-failed' } } = error;
   const api = lookup(snapshot)
     .resourcesByKind.get(error.kind?.toLowerCase() ?? '')
     ?.find(({ group }) => group === error.group);
-  const message = `${describe(error)} The cause: ${infoOn(callCause).meaning}`;
+  const message = `${describe(error)} The cause: ${infoOn(call).meaning}`;
   if (!api?.conversion) {
     const today = `No conversion webhook for ${error.kind} in ${error.group} is seen here now.`;
     return { message, crd: api?.name, today: { state: 'unknown', message: today } };
@@ -79,9 +80,9 @@ function diagnoseConversion(
   return {
     message,
     crd: api.name,
-    today: backendState(snapshot, api.conversion, callCause),
+    today: backendState(snapshot, api.conversion, call),
     steps: [
-      cureStep(callCause, service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name)),
+      cureStep(call, service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name)),
       {
         action: 'cure',
         title: 'Meanwhile, use the storage version',
@@ -110,7 +111,7 @@ function diagnoseWebhook(
   choices: TriageChoices,
 ): Partial<Diagnosis> {
   const { snapshot } = context;
-  const { cause } = error;
+  const { cause, detail } = error;
   const resource = resourceOf(snapshot, error.request);
   const { webhooks, certain } = suspectsFor(snapshot, error, resource);
   if (webhooks.length === 0) return { today: whyNoSuspect(snapshot, error) };
@@ -120,7 +121,7 @@ function diagnoseWebhook(
     ? webhooks[0]
     : webhooks.find((each) => webhookKey(each) === choices.candidate);
   // A command for a webhook that may be innocent would do harm and cure nothing.
-  if (!webhook) return { candidates, steps: [cureStep(cause)] };
+  if (!webhook) return { candidates, steps: [cureStep(error)] };
   return {
     candidates,
     webhook: refOf(webhook),
@@ -132,6 +133,7 @@ function diagnoseWebhook(
     })),
     steps: wayOut(context, {
       cause,
+      detail,
       webhook,
       resource,
       namespace: choices.namespace ?? error.request.namespace,
@@ -149,7 +151,7 @@ function diagnose(context: FixContext, error: ParsedError, choices: TriageChoice
     alsoBroken: [],
     steps: [],
   };
-  if (cause === 'policy-denied') return { ...basics, policy, steps: [cureStep(cause)] };
+  if (cause === 'policy-denied') return { ...basics, policy, steps: [cureStep(error)] };
   if (cause === 'conversion-failed') return { ...basics, ...diagnoseConversion(context, error) };
   return { ...basics, ...diagnoseWebhook(context, error, choices) };
 }
@@ -161,7 +163,7 @@ export function triage(context: FixContext, text: string, choices: TriageChoices
   const errors = parseErrors(text).map((error) => diagnose(context, error, choices));
   const {
     cause = 'unrecognized',
-    message = infoOn('unrecognized').meaning,
+    message = infoOn({ cause: 'unrecognized' }).meaning,
     candidates = [],
   } = errors[0] ?? {};
   return { ...envelopeOf(context.snapshot), cause, message, candidates, errors };

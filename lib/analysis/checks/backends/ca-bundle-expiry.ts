@@ -2,7 +2,7 @@ import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
 import { clientConfig, validator } from '@/lib/model/examples/builders';
 import { EXPIRED_CA } from '@/lib/model/examples/certificates';
-import { RESTORE } from '@/lib/analysis/health/backend';
+import { RESTORE } from '@/lib/analysis/errors/faults';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import { injectorOf } from '@/lib/analysis/ownership/injectors';
 import { configurationFor } from '@/lib/model/snapshot/lookup';

@@ -6,7 +6,8 @@ import type { Severity } from '@/lib/analysis/checks/severity';
 import { aboutWebhooks, fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { showEndpoints } from '@/lib/analysis/fixes/diagnostics';
-import { healthOf, RESTORE, type FaultCause } from '@/lib/analysis/health/backend';
+import { RESTORE, type FaultCause } from '@/lib/analysis/errors/faults';
+import { healthOf } from '@/lib/analysis/health/backend';
 import { isOrphaned } from '@/lib/analysis/ownership/orphans';
 import {
   backendName,

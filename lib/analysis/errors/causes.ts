@@ -1,4 +1,4 @@
-import { RESTORE, type FaultCause } from '@/lib/analysis/health/backend';
+import { RESTORE, type FaultCause } from './faults';
 
 /** What can let a request through while its cause remains. */
 export type Escape = 'exclude' | 'fail-open' | 'delete';
@@ -184,8 +184,32 @@ export const CAUSES = {
 
 export type Cause = keyof typeof CAUSES;
 
-export function infoOn(cause: Cause): CauseInfo {
-  return CAUSES[cause];
+/** Each narrows one cause, and replaces what it says. They are part of the API. */
+export const DETAILS = {
+  'tunnel-down': {
+    of: 'unreachable',
+    signs: ['No agent available'],
+    meaning: 'the tunnel from the control plane to the nodes did not carry the call.',
+    cure: "Get the tunnel's agents running, such as konnectivity-agent in kube-system.",
+  },
+  'dns-failed': {
+    of: 'unreachable',
+    signs: ['no such host'],
+    meaning: "the control plane could not resolve the backend's host name.",
+    cure: 'Correct the host in clientConfig, or the DNS that the API server uses.',
+  },
+} as const satisfies Record<string, Partial<CauseInfo> & { of: Cause }>;
+
+export type Detail = keyof typeof DETAILS;
+
+/** Why a request failed. */
+export interface Reason {
+  readonly cause: Cause;
+  readonly detail?: Detail;
+}
+
+export function infoOn({ cause, detail }: Reason): CauseInfo {
+  return { ...CAUSES[cause], ...(detail && DETAILS[detail]) };
 }
 
 export function isFailedCall(cause: Cause): boolean {

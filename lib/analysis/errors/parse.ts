@@ -1,7 +1,7 @@
 // Every repeat in these patterns is bounded or cannot overlap its neighbour, so none backtracks for long.
 import { uniqueBy } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
-import { CAUSES, infoOn, type Cause } from './causes';
+import { CAUSES, DETAILS, infoOn, type Cause, type Detail, type Reason } from './causes';
 import { failedRequestBefore, type FailedRequest } from './failed-request';
 import { readPasted, squeeze } from './pasted-text';
 
@@ -12,14 +12,13 @@ const MAX_QUOTE_LENGTH = 500;
 const REACH = 1500;
 
 /** One admission error, and what the text around it says about the request. */
-export interface ParsedError {
-  readonly cause: Cause;
+export interface ParsedError extends Reason {
   readonly quote: string;
   readonly webhook?: string;
   /** Without its query. */
   readonly url?: string;
   /** For a conversion: why the call failed. */
-  readonly callCause?: Cause;
+  readonly call?: Reason;
   readonly group?: string;
   readonly kind?: string;
   readonly policy?: string;
@@ -58,15 +57,21 @@ const SHAPES: readonly (readonly [Cause, RegExp])[] = [
 const URL_PATTERN = /Post["']{0,2}(https:\/\/[^"'?]{1,600})(?:\?|["']{1,2}:)/;
 
 const SIGNS = (Object.keys(CAUSES) as Cause[]).flatMap((cause) =>
-  (infoOn(cause).signs ?? []).map((sign) => ({ cause, sign: squeeze(sign) })),
+  (infoOn({ cause }).signs ?? []).map((sign) => ({ cause, sign: squeeze(sign) })),
 );
 
 /** The earliest sign wins: what follows it may be a quoted response, or the next line of a log. */
-function causeOfFailedCall(text: string): Cause {
+function reasonOfFailedCall(text: string): Reason {
   const [earliest] = SIGNS.filter(({ sign }) => text.includes(sign)).sort(
     (a, b) => text.indexOf(a.sign) - text.indexOf(b.sign),
   );
-  return earliest?.cause ?? 'call-failed';
+  const cause = earliest?.cause ?? 'call-failed';
+  const detail = (Object.keys(DETAILS) as Detail[]).find(
+    (each) =>
+      DETAILS[each].of === cause &&
+      DETAILS[each].signs.some((sign) => text.includes(squeeze(sign))),
+  );
+  return { cause, detail };
 }
 
 export function parseErrors(pasted: string): ParsedError[] {
@@ -77,8 +82,12 @@ export function parseErrors(pasted: string): ParsedError[] {
     );
   }
   if (!pasted.trim()) throw new UserError('There is no error text to look at.');
+  return parseMessage(pasted).slice(0, MAX_ERRORS);
+}
 
-  const { squeezed, quote } = readPasted(pasted);
+/** Every error in the message of one Event or condition. It never throws. */
+export function parseMessage(message: string): ParsedError[] {
+  const { squeezed, quote } = readPasted(message);
   const found = SHAPES.flatMap(([cause, shape]) =>
     [...squeezed.matchAll(shape)].map((match) => ({ cause, match })),
   );
@@ -95,13 +104,13 @@ export function parseErrors(pasted: string): ParsedError[] {
     const isCall = cause === 'call-failed' || cause === 'conversion-failed';
     return {
       ...match.groups,
-      cause: cause === 'call-failed' ? causeOfFailedCall(body) : cause,
-      callCause: cause === 'conversion-failed' ? causeOfFailedCall(body) : undefined,
+      ...(cause === 'call-failed' ? reasonOfFailedCall(body) : { cause }),
+      call: cause === 'conversion-failed' ? reasonOfFailedCall(body) : undefined,
       url: isCall ? URL_PATTERN.exec(body)?.[1] : undefined,
       quote: said.slice(0, MAX_QUOTE_LENGTH),
       request: failedRequestBefore(squeezed.slice(start, match.index)),
     };
   });
   const identity = (error: ParsedError): string => JSON.stringify({ ...error, quote: undefined });
-  return uniqueBy(errors, identity).slice(0, MAX_ERRORS);
+  return uniqueBy(errors, identity);
 }

@@ -2,18 +2,13 @@ import { findEndpoint } from '@/lib/analysis/admission/endpoints';
 import { selects } from '@/lib/analysis/admission/labels';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { cellFor, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
-import { showEndpoints, showWebhook } from '@/lib/analysis/fixes/diagnostics';
-import type { Fix } from '@/lib/analysis/fixes/fix';
-import {
-  deletionFix,
-  exclusionFix,
-  failOpenFix,
-  type FixContext,
-} from '@/lib/analysis/fixes/remedies';
+import { showEndpoints, showWebhook } from './diagnostics';
+import type { Fix } from './fix';
+import { deletionFix, exclusionFix, failOpenFix, type FixContext } from './remedies';
 import { healthOf } from '@/lib/analysis/health/backend';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
 import type { ApiResource, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall, type Cause, type Escape } from './causes';
+import { infoOn, isFailedCall, type Escape, type Reason } from '@/lib/analysis/errors/causes';
 
 /** One way to get the request through. Steps come in order of rising risk. */
 export interface Step extends Fix {
@@ -25,8 +20,7 @@ export interface Step extends Fix {
   readonly namespaces?: readonly string[];
 }
 
-export interface Situation {
-  readonly cause: Cause;
+export interface Situation extends Reason {
   readonly webhook: Webhook;
   readonly resource?: ApiResource;
   readonly namespace?: string;
@@ -107,14 +101,15 @@ function escapeStep(context: FixContext, escape: Escape, situation: Situation): 
   }
 }
 
-export function cureStep(cause: Cause, diagnose?: string): Step {
+export function cureStep(reason: Reason, diagnose?: string): Step {
+  const { cause } = reason;
   return {
     action: 'cure',
     title:
       isFailedCall(cause) || cause === 'request-timeout'
         ? 'Restore the backend'
         : 'Remove the cause',
-    summary: infoOn(cause).cure,
+    summary: infoOn(reason).cure,
     diagnose,
   };
 }
@@ -128,7 +123,7 @@ export function wayOut(context: FixContext, situation: Situation): Step[] {
       ? showEndpoints(context.kubectl, service)
       : showWebhook(context.kubectl, webhook);
   return [
-    cureStep(cause, diagnose),
-    ...infoOn(cause).escapes.flatMap((escape) => escapeStep(context, escape, situation) ?? []),
+    cureStep(situation, diagnose),
+    ...infoOn(situation).escapes.flatMap((escape) => escapeStep(context, escape, situation) ?? []),
   ];
 }
