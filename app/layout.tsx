@@ -26,7 +26,7 @@ export default async function RootLayout({
   return (
     <html lang="en" data-theme={theme}>
       <body>
-        <Providers>
+        <Providers parameterNames={api().parameterNames}>
           <Preloaded
             queries={[{ key: CLUSTERS_KEY, handler: api().clusters, path: '/api/v1/clusters' }]}
           >

@@ -1,6 +1,7 @@
 import { dehydrate, HydrationBoundary, QueryClient } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
-import { LIVE, parametersOf, type PageView } from '@/lib/client/query-keys';
+import { LIVE, pickParameters } from '@/lib/client/query-keys';
+import type { ViewName } from '@/lib/present/views/views';
 import { decodeSegments, withQuery } from '@/lib/model/links/links';
 import type { Handler } from '@/lib/server/api/respond';
 import { api } from '@/lib/server/runtime';
@@ -36,8 +37,8 @@ export async function Preloaded({
 /** A page that arrives with its view, and with its panel's if a parameter of that name opens it. */
 export function preloaded(
   Page: ComponentType,
-  main: PageView,
-  panel?: PageView,
+  main: ViewName,
+  panel?: ViewName,
 ): (props: PageProps) => Promise<ReactNode> {
   return async function PreloadedPage({ params, searchParams }) {
     const query = Object.entries(await searchParams).map(([name, values]) => [
@@ -48,7 +49,7 @@ export function preloaded(
     const cluster = url.cluster || undefined;
     const views = panel && url[panel] ? [main, panel] : [main];
     const queries = views.map((view) => {
-      const parameters = parametersOf(view, url);
+      const parameters = pickParameters(api().parameterNames[view], url);
       return {
         key: [LIVE, cluster, view, parameters],
         handler: api().view,

@@ -2,7 +2,9 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
+import { ParameterNamesContext } from '@/lib/client/parameter-names';
 import { PastedErrorContext } from '@/lib/client/pasted-error';
+import type { ParameterNames } from '@/lib/present/views/views';
 
 function createQueryClient(): QueryClient {
   // The event stream says when to fetch again. A laptop with no network can still reach loopback.
@@ -11,12 +13,20 @@ function createQueryClient(): QueryClient {
   });
 }
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+export function Providers({
+  parameterNames,
+  children,
+}: {
+  parameterNames: ParameterNames;
+  children: ReactNode;
+}): ReactNode {
   const [client] = useState(createQueryClient);
   const pastedError = useState('');
   return (
     <QueryClientProvider client={client}>
-      <PastedErrorContext value={pastedError}>{children}</PastedErrorContext>
+      <ParameterNamesContext value={parameterNames}>
+        <PastedErrorContext value={pastedError}>{children}</PastedErrorContext>
+      </ParameterNamesContext>
     </QueryClientProvider>
   );
 }

@@ -1,9 +1,10 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { Query } from '@/lib/model/links/links';
-import type { PageData } from '@/lib/server/api/page-data';
 import type { ClustersDocument, ClusterStatus } from '@/lib/present/views/fleet';
+import type { ViewName, ViewParameters, ViewResult } from '@/lib/present/views/views';
 import { fetchJson, type ApiError } from './api';
-import { CLUSTERS_KEY, LIVE, parametersOf, type PageView } from './query-keys';
+import { useParameterNames } from './parameter-names';
+import { CLUSTERS_KEY, LIVE, pickParameters } from './query-keys';
 import { useClusterParameter, usePathSegments, useUrlQuery } from './url-state';
 
 export type Loading<Data> = UseQueryResult<Data, ApiError>;
@@ -30,11 +31,7 @@ function useClusterQuery<Data>(
   });
 }
 
-export function useView<Name extends keyof PageData>(
-  name: Name,
-  query: Query = {},
-  options: QueryOptions = {},
-): Loading<PageData[Name]> {
+function useViewQuery<Data>(name: ViewName, query: Query, options: QueryOptions): Loading<Data> {
   return useClusterQuery(
     [name, query],
     (cluster, signal) => fetchJson(`/api/views/${name}`, { ...query, cluster }, { signal }),
@@ -42,12 +39,21 @@ export function useView<Name extends keyof PageData>(
   );
 }
 
-/** The view that the page's URL asks for. */
-export function usePageView<Name extends PageView>(
+export function useView<Name extends ViewName>(
   name: Name,
-  options?: QueryOptions,
-): Loading<PageData[Name]> {
-  return useView(name, parametersOf(name, { ...useUrlQuery(), ...usePathSegments() }), options);
+  parameters: ViewParameters<Name>,
+  options: QueryOptions = {},
+): Loading<ViewResult<Name>> {
+  return useViewQuery(name, parameters as Query, options);
+}
+
+/** The view that the page's URL asks for. */
+export function usePageView<Name extends ViewName>(
+  name: Name,
+  options: QueryOptions = {},
+): Loading<ViewResult<Name>> {
+  const url = { ...useUrlQuery(), ...usePathSegments() };
+  return useViewQuery(name, pickParameters(useParameterNames(name), url), options);
 }
 
 interface Question {
@@ -81,7 +87,7 @@ export function useClusters(): Loading<ClustersDocument> {
   return useFleetQuery(CLUSTERS_KEY, '/api/v1/clusters');
 }
 
-export function useDifferences(): Loading<PageData['differences']> {
+export function useDifferences(): Loading<ViewResult<'differences'>> {
   return useFleetQuery([LIVE, undefined, 'differences'], '/api/views/differences');
 }
 

@@ -1,7 +1,8 @@
 import { compareText } from '@/lib/base/collections';
+import type { WebhookType } from '@/lib/model/snapshot/snapshot';
 import type { Timeline } from '@/lib/questions/changes/timeline';
-import type { Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
 import { managersOf, type ManagerView } from './configuration';
+import { defineView } from './view';
 
 export interface ChangesView extends Timeline {
   readonly isWatched: boolean;
@@ -14,23 +15,25 @@ export interface ChangesView extends Timeline {
 
 const MAX_EARLIER = 100;
 
-export function changesView(
-  { cluster, configurations }: Snapshot,
-  timeline: Timeline,
-): ChangesView {
-  const writes = configurations.flatMap((configuration) =>
-    managersOf(configuration).map((manager) => ({
-      ...manager,
-      type: configuration.type,
-      configuration: configuration.name,
-    })),
-  );
-  return {
-    ...timeline,
-    isWatched: cluster.source === 'live',
-    earlier: writes
-      .filter(({ time }) => time && Date.parse(time) < Date.parse(timeline.since))
-      .sort((a, b) => compareText(b.time ?? '', a.time ?? ''))
-      .slice(0, MAX_EARLIER),
-  };
-}
+export const changesView = defineView({
+  parameters: {},
+  needsAnyOf: [],
+  build({ analysis, timeline }): ChangesView {
+    const { cluster, configurations } = analysis.snapshot;
+    const writes = configurations.flatMap((configuration) =>
+      managersOf(configuration).map((manager) => ({
+        ...manager,
+        type: configuration.type,
+        configuration: configuration.name,
+      })),
+    );
+    return {
+      ...timeline,
+      isWatched: cluster.source === 'live',
+      earlier: writes
+        .filter(({ time }) => time && Date.parse(time) < Date.parse(timeline.since))
+        .sort((a, b) => compareText(b.time ?? '', a.time ?? ''))
+        .slice(0, MAX_EARLIER),
+    };
+  },
+});

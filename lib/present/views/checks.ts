@@ -1,14 +1,15 @@
-import { own } from '@/lib/base/collections';
-import { nearMatches } from '@/lib/base/words';
 import type { Check } from '@/lib/analysis/checks/check';
 import { CHECKS, findCheck } from '@/lib/analysis/checks/registry';
 import type { Severity } from '@/lib/analysis/checks/severity';
-import { links, type Query } from '@/lib/model/links/links';
-import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf } from '@/lib/analysis/report/findings';
+import { own } from '@/lib/base/collections';
+import { nearMatches } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import { summarize, type FindingSummary } from './findings';
 import type { Missing } from './missing';
+import { subjectName } from './parameters';
+import { defineView } from './view';
 import { toYaml } from './yaml';
 
 export interface CheckLine extends Pick<Check, 'id' | 'family' | 'title'> {
@@ -24,21 +25,25 @@ export interface CheckView extends Pick<Check, 'id' | 'family' | 'title' | 'runb
   readonly example: { readonly given: string; readonly faulty: string; readonly fixed: string };
 }
 
-export function checksView(analysis: Analysis): readonly CheckLine[] {
-  const audit = auditOf(analysis);
-  return CHECKS.map(({ id, family, title }) => {
-    const findings = audit.findings.filter(({ check, accepted }) => check === id && !accepted);
-    const gap = audit.notEvaluated.find(({ check }) => check === id);
-    const shortfall = gap?.partial ? 'partly' : 'not';
-    return {
-      id,
-      family,
-      title,
-      severities: findings.map(({ severity }) => severity),
-      evaluated: gap ? shortfall : 'fully',
-    };
-  });
-}
+export const checksView = defineView({
+  parameters: {},
+  needsAnyOf: [],
+  build({ analysis }): readonly CheckLine[] {
+    const audit = auditOf(analysis);
+    return CHECKS.map(({ id, family, title }) => {
+      const findings = audit.findings.filter(({ check, accepted }) => check === id && !accepted);
+      const gap = audit.notEvaluated.find(({ check }) => check === id);
+      const shortfall = gap?.partial ? 'partly' : 'not';
+      return {
+        id,
+        family,
+        title,
+        severities: findings.map(({ severity }) => severity),
+        evaluated: gap ? shortfall : 'fully',
+      };
+    });
+  },
+});
 
 function exampleYaml(objects: readonly ClusterObject[] = []): string {
   return objects
@@ -47,36 +52,41 @@ function exampleYaml(objects: readonly ClusterObject[] = []): string {
     .replace(/(caBundle: \w{16})[\w+/=]{40,}/g, '$1...');
 }
 
-export function checkView(analysis: Analysis, { id = '' }: Query): CheckView | Missing {
-  const check = findCheck(id);
-  if (!check) {
-    const similar = nearMatches(
-      id,
-      CHECKS.map((each) => each.id),
-    );
+/** It needs no input, because a runbook must open even when the cluster does not answer. */
+export const checkView = defineView({
+  parameters: { id: subjectName },
+  needsAnyOf: [],
+  build({ analysis }, { id }): CheckView | Missing {
+    const check = findCheck(id);
+    if (!check) {
+      const similar = nearMatches(
+        id,
+        CHECKS.map((each) => each.id),
+      );
+      return {
+        missing: 'No such check',
+        explanation: `This release of Hookscope has no check called "${id}".`,
+        suggestions: [
+          ...similar.map((label) => ({ label, href: links.check(label) })),
+          { label: 'All checks', href: links.checks() },
+        ],
+      };
+    }
+    const { findings, notEvaluated } = auditOf(analysis);
+    const { family, title, runbook, example } = check;
     return {
-      missing: 'No such check',
-      explanation: `This release of Hookscope has no check called "${id}".`,
-      suggestions: [
-        ...similar.map((label) => ({ label, href: links.check(label) })),
-        { label: 'All checks', href: links.checks() },
-      ],
+      id,
+      family,
+      title,
+      runbook,
+      findings: findings.filter((finding) => finding.check === id).map(summarize),
+      notEvaluated: notEvaluated.filter((each) => each.check === id).map(({ reason }) => reason),
+      teamRunbook: own(analysis.config.runbooks.checks, id),
+      example: {
+        given: exampleYaml(example.given),
+        faulty: exampleYaml(example.faulty),
+        fixed: exampleYaml(example.fixed),
+      },
     };
-  }
-  const { findings, notEvaluated } = auditOf(analysis);
-  const { family, title, runbook, example } = check;
-  return {
-    id,
-    family,
-    title,
-    runbook,
-    findings: findings.filter((finding) => finding.check === id).map(summarize),
-    notEvaluated: notEvaluated.filter((each) => each.check === id).map(({ reason }) => reason),
-    teamRunbook: own(analysis.config.runbooks.checks, id),
-    example: {
-      given: exampleYaml(example.given),
-      faulty: exampleYaml(example.faulty),
-      fixed: exampleYaml(example.fixed),
-    },
-  };
-}
+  },
+});

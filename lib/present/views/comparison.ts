@@ -1,15 +1,17 @@
+import { analyse } from '@/lib/analysis/report/analysis';
+import { auditOf } from '@/lib/analysis/report/findings';
 import { UserError } from '@/lib/base/errors';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { resourceName, WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 import { applyEdits } from '@/lib/questions/diff/apply-edits';
 import type { Comparison } from '@/lib/questions/diff/compare';
 import { cellKey, type CoverageChange } from '@/lib/questions/diff/coverage-changes';
 import { diff, type Diff } from '@/lib/questions/diff/diff';
 import type { News } from '@/lib/questions/diff/news';
-import type { Query } from '@/lib/model/links/links';
-import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
-import { auditOf } from '@/lib/analysis/report/findings';
-import { resourceName, WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 import { summarize, type FindingSummary } from './findings';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
+import { subjectName } from './parameters';
+import { defineView } from './view';
 
 export interface ComparisonView extends Pick<Diff, 'notEvaluated' | 'policiesCompared'> {
   readonly caption: string;
@@ -61,20 +63,24 @@ export function comparisonView(comparison: Comparison, caption: string): Compari
 }
 
 /** What the commands of a finding's fix would do. */
-export function previewView(analysis: Analysis, { finding: id }: Query): ComparisonView {
-  const { fix } = auditOf(analysis).findings.find((finding) => finding.id === id) ?? {};
-  if (!fix?.commands) {
-    throw new UserError(`${id} is not firing now, or has no command to preview.`, 'not-found');
-  }
-  const after = analyse(
-    applyEdits(
-      analysis.capture,
-      fix.commands.map(({ edit }) => edit),
-    ),
-    analysis.settings,
-  );
-  return comparisonView(
-    { before: analysis, after },
-    `What would change if you ran the fix for ${id}`,
-  );
-}
+export const previewView = defineView({
+  parameters: { finding: subjectName },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { finding: id }): ComparisonView {
+    const { fix } = auditOf(analysis).findings.find((finding) => finding.id === id) ?? {};
+    if (!fix?.commands) {
+      throw new UserError(`${id} is not firing now, or has no command to preview.`, 'not-found');
+    }
+    const after = analyse(
+      applyEdits(
+        analysis.capture,
+        fix.commands.map(({ edit }) => edit),
+      ),
+      analysis.settings,
+    );
+    return comparisonView(
+      { before: analysis, after },
+      `What would change if you ran the fix for ${id}`,
+    );
+  },
+});

@@ -1,11 +1,10 @@
-import { groupBy } from '@/lib/base/collections';
-import { nearMatches } from '@/lib/base/words';
-import { links, type Query } from '@/lib/model/links/links';
 import { fieldManagersOf, type FieldManager } from '@/lib/analysis/ownership/field-managers';
 import { injectorOf } from '@/lib/analysis/ownership/injectors';
 import { installersOf, type Installer } from '@/lib/analysis/ownership/installers';
 import { ownersOf, type Owner } from '@/lib/analysis/ownership/owners';
-import type { Analysis } from '@/lib/analysis/report/analysis';
+import { groupBy } from '@/lib/base/collections';
+import { nearMatches } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
@@ -24,6 +23,8 @@ import {
   type FindingView,
 } from './findings';
 import type { Missing } from './missing';
+import { subjectName } from './parameters';
+import { defineView } from './view';
 import { webhookLine, type WebhookLine } from './webhooks';
 import { toYaml } from './yaml';
 
@@ -80,30 +81,31 @@ function missingConfiguration(snapshot: Snapshot, type: string, name: string): M
   };
 }
 
-export function configurationView(
-  analysis: Analysis,
-  { type = '', name = '' }: Query,
-): ConfigurationView | Missing {
-  const { snapshot } = analysis;
-  const configuration = lookup(snapshot).configurations.get(`${type}:${name}`);
-  if (!configuration) return missingConfiguration(snapshot, type, name);
+export const configurationView = defineView({
+  parameters: { type: subjectName, name: subjectName },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { type, name }): ConfigurationView | Missing {
+    const { snapshot } = analysis;
+    const configuration = lookup(snapshot).configurations.get(`${type}:${name}`);
+    if (!configuration) return missingConfiguration(snapshot, type, name);
 
-  const { object } = configuration;
-  const findings = findingsOnObject(analysis, object.kind, name);
-  const isAboutOwnership = flagFilter('ownership');
-  return {
-    type: configuration.type,
-    name,
-    kind: object.kind,
-    createdAt: object.metadata.creationTimestamp,
-    generation: object.metadata.generation,
-    webhooks: configuration.webhooks.map((webhook) => webhookLine(analysis, webhook)),
-    owners: ownersOf(snapshot, configuration),
-    installers: installersOf(configuration),
-    injector: injectorOf(configuration),
-    managers: managersOf(configuration),
-    ownershipFindings: findings.filter(isAboutOwnership).map(titled),
-    otherFindings: findings.filter((finding) => !isAboutOwnership(finding)).map(summarize),
-    yaml: toYaml({ ...object, metadata: { ...object.metadata, managedFields: undefined } }),
-  };
-}
+    const { object } = configuration;
+    const findings = findingsOnObject(analysis, object.kind, name);
+    const isAboutOwnership = flagFilter('ownership');
+    return {
+      type: configuration.type,
+      name,
+      kind: object.kind,
+      createdAt: object.metadata.creationTimestamp,
+      generation: object.metadata.generation,
+      webhooks: configuration.webhooks.map((webhook) => webhookLine(analysis, webhook)),
+      owners: ownersOf(snapshot, configuration),
+      installers: installersOf(configuration),
+      injector: injectorOf(configuration),
+      managers: managersOf(configuration),
+      ownershipFindings: findings.filter(isAboutOwnership).map(titled),
+      otherFindings: findings.filter((finding) => !isAboutOwnership(finding)).map(summarize),
+      yaml: toYaml({ ...object, metadata: { ...object.metadata, managedFields: undefined } }),
+    };
+  },
+});

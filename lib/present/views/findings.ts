@@ -10,11 +10,13 @@ import {
   type Finding,
 } from '@/lib/analysis/report/findings';
 import { groupBy, unique } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
 import { memoize } from '@/lib/base/memoize';
 import { nearMatches } from '@/lib/base/words';
-import { links, type Query } from '@/lib/model/links/links';
+import { links } from '@/lib/model/links/links';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Missing } from './missing';
+import { checkOrFamily, oneOf, searchText, subjectName, type ParametersOf } from './parameters';
+import { defineView } from './view';
 
 /** A finding as a line in a list. */
 export type FindingSummary = Pick<Finding, 'id' | 'check' | 'severity' | 'message' | 'accepted'> & {
@@ -43,78 +45,90 @@ export function summarize(finding: Finding): FindingSummary {
 export function flagFilter(flag: string | undefined): (finding: Pick<Finding, 'check'>) => boolean {
   if (!flag) return () => true;
   if (Object.hasOwn(FAMILIES, flag)) return ({ check }) => findCheck(check)?.family === flag;
-  if (findCheck(flag)) return ({ check }) => check === flag;
-  throw new UserError(`There is no check or family of checks called "${flag}".`);
+  return ({ check }) => check === flag;
 }
 
-export function filterFindings(analysis: Analysis, { severity, check, q = '' }: Query): Finding[] {
-  if (severity && !SEVERITIES.some((each) => each === severity)) {
-    throw new UserError(`There is no severity "${severity}". Use critical, warning or info.`);
-  }
-  const text = q.trim().toLowerCase();
+export const FINDING_FILTERS = {
+  severity: oneOf('severity', SEVERITIES),
+  check: checkOrFamily,
+  q: searchText,
+};
+
+export function filterFindings(
+  analysis: Analysis,
+  { severity, check, q = '' }: Partial<ParametersOf<typeof FINDING_FILTERS>>,
+): Finding[] {
   const mentions = ({ id, message, subjects, resources }: Finding): boolean =>
     [
       id,
       message,
       ...resources,
       ...subjects.flatMap(({ name, webhook = '' }) => [name, webhook]),
-    ].some((each) => each.toLowerCase().includes(text));
+    ].some((each) => each.toLowerCase().includes(q));
   return auditOf(analysis)
     .findings.filter(flagFilter(check))
     .filter((finding) => (!severity || finding.severity === severity) && mentions(finding));
 }
 
-export function findingsView(analysis: Analysis, query: Query): FindingsView {
-  const { findings, notEvaluated, staleAcceptances } = auditOf(analysis);
-  return {
-    findings: filterFindings(analysis, query).map(summarize),
-    total: findings.length,
-    checks: [...groupBy(findings, ({ check }) => check).keys()].sort(),
-    notEvaluated: notEvaluated.filter(flagFilter(query.check)),
-    staleAcceptances,
-  };
-}
-
-export function findingView(analysis: Analysis, { id = '' }: Query): FindingView | Missing {
-  const audit = auditOf(analysis);
-  const finding = audit.findings.find((each) => each.id === id);
-  if (finding) return titled(finding);
-
-  const check = findCheck(checkIdOf(id));
-  const similar = nearMatches(
-    id,
-    audit.findings.map((each) => each.id),
-  );
-  const suggestions = [
-    ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
-    ...similar.map((label) => ({ label, href: links.finding(label) })),
-  ];
-  if (!check) {
+export const findingsView = defineView({
+  parameters: FINDING_FILTERS,
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, filters): FindingsView {
+    const { findings, notEvaluated, staleAcceptances } = auditOf(analysis);
     return {
-      missing: 'No such finding',
-      explanation: `"${id}" does not start with the id of a check.`,
+      findings: filterFindings(analysis, filters).map(summarize),
+      total: findings.length,
+      checks: [...groupBy(findings, ({ check }) => check).keys()].sort(),
+      notEvaluated: notEvaluated.filter(flagFilter(filters.check)),
+      staleAcceptances,
+    };
+  },
+});
+
+export const findingView = defineView({
+  parameters: { id: subjectName },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { id }): FindingView | Missing {
+    const audit = auditOf(analysis);
+    const finding = audit.findings.find((each) => each.id === id);
+    if (finding) return titled(finding);
+
+    const check = findCheck(checkIdOf(id));
+    const similar = nearMatches(
+      id,
+      audit.findings.map((each) => each.id),
+    );
+    const suggestions = [
+      ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
+      ...similar.map((label) => ({ label, href: links.finding(label) })),
+    ];
+    if (!check) {
+      return {
+        missing: 'No such finding',
+        explanation: `"${id}" does not start with the id of a check.`,
+        suggestions,
+      };
+    }
+
+    const reasons = audit.notEvaluated
+      .filter((each) => each.check === check.id)
+      .map(({ reason }) => reason)
+      .join(' ');
+    if (!wasEvaluated(audit, check.id)) {
+      return {
+        missing: 'Not evaluated',
+        explanation: `It is unknown whether ${id} is firing. ${reasons}`,
+        suggestions,
+      };
+    }
+    const caveat = reasons && ` Part of the check was not evaluated: ${reasons}`;
+    return {
+      missing: 'Not firing now',
+      explanation: `The check ran, and did not report ${id}.${caveat}`,
       suggestions,
     };
-  }
-
-  const reasons = audit.notEvaluated
-    .filter((each) => each.check === check.id)
-    .map(({ reason }) => reason)
-    .join(' ');
-  if (!wasEvaluated(audit, check.id)) {
-    return {
-      missing: 'Not evaluated',
-      explanation: `It is unknown whether ${id} is firing. ${reasons}`,
-      suggestions,
-    };
-  }
-  const caveat = reasons && ` Part of the check was not evaluated: ${reasons}`;
-  return {
-    missing: 'Not firing now',
-    explanation: `The check ran, and did not report ${id}.${caveat}`,
-    suggestions,
-  };
-}
+  },
+});
 
 const findingsByResource = memoize((analysis: Analysis) =>
   groupBy(

@@ -1,3 +1,4 @@
+import { defineView } from './view';
 import { groupBy, unique } from '@/lib/base/collections';
 import { webhookValues } from '@/lib/questions/changes/describe';
 import type { Severity } from '@/lib/analysis/checks/severity';
@@ -71,38 +72,44 @@ export function clustersDocument(analyses: readonly Analysis[]): ClustersDocumen
 }
 
 /** Compares clusters that have the same configuration. Each has its own CA, so bundles are left out. */
-export function differencesView(analyses: readonly Analysis[]): readonly Difference[] {
-  const snapshots = analyses.map(({ snapshot }) => snapshot).filter(hasConfigurations);
-  return [
-    ...groupBy(
-      snapshots.flatMap(({ webhooks }) => webhooks),
-      webhookKey,
-    ),
-  ].flatMap(([key, [ref]]) => {
-    const copies = snapshots
-      .filter((snapshot) => lookup(snapshot).configurations.has(`${ref.type}:${ref.configuration}`))
-      .map((snapshot) => {
-        const webhook = lookup(snapshot).webhooks.get(key);
-        return { cluster: snapshot.cluster.id, values: webhook && webhookValues(webhook) };
-      });
-    const differenceIn = (
-      field: string,
-      among: typeof copies,
-      valueOf: (copy: (typeof copies)[number]) => string,
-    ): Difference[] => {
-      const values = [...groupBy(among, valueOf)].map(([value, alike]) => ({
-        value,
-        clusters: alike.map(({ cluster }) => cluster),
-      }));
-      return values.length > 1 ? [{ ...refOf(ref), field, values }] : [];
-    };
-    const present = copies.filter(({ values }) => values);
-    const fields = unique(present.flatMap(({ values = {} }) => Object.keys(values)));
+export const differencesView = defineView({
+  parameters: {},
+  needsAnyOf: [],
+  build({ fleet }): readonly Difference[] {
+    const snapshots = fleet.map(({ snapshot }) => snapshot).filter(hasConfigurations);
     return [
-      ...differenceIn('webhook', copies, ({ values }) => (values ? 'present' : 'missing')),
-      ...fields.flatMap((field) =>
-        differenceIn(field, present, ({ values }) => values?.[field] || '(none)'),
+      ...groupBy(
+        snapshots.flatMap(({ webhooks }) => webhooks),
+        webhookKey,
       ),
-    ];
-  });
-}
+    ].flatMap(([key, [ref]]) => {
+      const copies = snapshots
+        .filter((snapshot) =>
+          lookup(snapshot).configurations.has(`${ref.type}:${ref.configuration}`),
+        )
+        .map((snapshot) => {
+          const webhook = lookup(snapshot).webhooks.get(key);
+          return { cluster: snapshot.cluster.id, values: webhook && webhookValues(webhook) };
+        });
+      const differenceIn = (
+        field: string,
+        among: typeof copies,
+        valueOf: (copy: (typeof copies)[number]) => string,
+      ): Difference[] => {
+        const values = [...groupBy(among, valueOf)].map(([value, alike]) => ({
+          value,
+          clusters: alike.map(({ cluster }) => cluster),
+        }));
+        return values.length > 1 ? [{ ...refOf(ref), field, values }] : [];
+      };
+      const present = copies.filter(({ values }) => values);
+      const fields = unique(present.flatMap(({ values = {} }) => Object.keys(values)));
+      return [
+        ...differenceIn('webhook', copies, ({ values }) => (values ? 'present' : 'missing')),
+        ...fields.flatMap((field) =>
+          differenceIn(field, present, ({ values }) => values?.[field] || '(none)'),
+        ),
+      ];
+    });
+  },
+});

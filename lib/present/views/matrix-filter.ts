@@ -3,23 +3,27 @@ import { namedResources } from '@/lib/analysis/checks/subjects';
 import { cellsIn, isCall } from '@/lib/analysis/coverage/coverage';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { derived } from '@/lib/base/derived';
-import { UserError } from '@/lib/base/errors';
-import type { Query } from '@/lib/model/links/links';
-import {
-  WEBHOOK_TYPES,
-  type ApiResource,
-  type Snapshot,
-  type WebhookType,
-} from '@/lib/model/snapshot/snapshot';
+import type { ApiResource, Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
 import { findingsOnResource, flagFilter } from './findings';
+import {
+  checkOrFamily,
+  optionalText,
+  searchText,
+  toggle,
+  typesFor,
+  webhookType,
+  type ParametersOf,
+} from './parameters';
 
-export function typesFor({ type }: Query): readonly WebhookType[] {
-  const types = WEBHOOK_TYPES.filter((each) => !type || each === type);
-  if (types.length === 0) {
-    throw new UserError(`There is no type "${type}". Use mutating or validating.`);
-  }
-  return types;
-}
+export const MATRIX_FILTERS = {
+  q: searchText,
+  group: optionalText,
+  type: webhookType,
+  flag: checkOrFamily,
+  all: toggle,
+};
+
+export type MatrixFilters = ParametersOf<typeof MATRIX_FILTERS>;
 
 /** For each resource, the webhooks and policies whose rules name it. A catch-all names nothing. */
 const namersIn = derived((snapshot: Snapshot) => {
@@ -47,11 +51,10 @@ const namersIn = derived((snapshot: Snapshot) => {
 });
 
 /** The resources that the matrix lists. A search looks among all of them, guarded or not. */
-export function filterResources(analysis: Analysis, query: Query): ApiResource[] {
+export function filterResources(analysis: Analysis, filters: MatrixFilters): ApiResource[] {
   const { snapshot } = analysis;
-  const { group, flag, all } = query;
-  const text = query.q?.trim().toLowerCase() ?? '';
-  const types = typesFor(query);
+  const { q: text, group, flag, all } = filters;
+  const types = typesFor(filters.type);
   const isFlagged = flagFilter(flag);
 
   return snapshot.resources.filter((api) => {
@@ -65,9 +68,7 @@ export function filterResources(analysis: Analysis, query: Query): ApiResource[]
         .get(api)
         ?.filter(({ type }) => types.includes(type)) ?? [];
     if (!text) {
-      return (
-        all === 'true' || namers.length > 0 || findings.length > 0 || api.conversion !== undefined
-      );
+      return all || namers.length > 0 || findings.length > 0 || api.conversion !== undefined;
     }
     return [
       api.name,

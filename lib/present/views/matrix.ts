@@ -1,13 +1,12 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
-import { unique } from '@/lib/base/collections';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
 import { coverageOf } from '@/lib/analysis/coverage/coverage';
 import { isDown } from '@/lib/analysis/health/backend';
-import type { Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf, wasEvaluated } from '@/lib/analysis/report/findings';
-import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unique } from '@/lib/base/collections';
+import { CONFIGURATION_INPUTS, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import {
   refOf,
   unknownInputs,
@@ -15,8 +14,10 @@ import {
   type WebhookType,
 } from '@/lib/model/snapshot/snapshot';
 import { flagFilter } from './findings';
-import { filterResources, typesFor } from './matrix-filter';
+import { filterResources, MATRIX_FILTERS } from './matrix-filter';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
+import { commaList, optionalText, typesFor } from './parameters';
+import { defineView } from './view';
 
 export interface Tally {
   readonly flag: string;
@@ -69,37 +70,36 @@ function talliesOf(analysis: Analysis): Tally[] {
   });
 }
 
-export function matrixView(analysis: Analysis, query: Query): MatrixView {
-  const { snapshot } = analysis;
-  const types = typesFor(query);
-  const unfolded = query.open?.split(',') ?? [];
-  return {
-    tallies: talliesOf(analysis),
-    webhookCount: snapshot.webhooks.length,
-    resourceCount: [...coverageOf(snapshot).values()].filter((cells) => cells.length > 0).length,
-    catchAlls: snapshot.webhooks
-      .filter(({ type, rules }) => types.includes(type) && rules.some(isCatchAll))
-      .map((webhook) => ({
-        ...refOf(webhook),
-        failsOpen: webhook.failurePolicy === 'Ignore',
-        down: isDown(snapshot, webhook),
-      })),
-    groups: unique(snapshot.resources.map(({ group }) => group || 'core')),
-    namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
-    types,
-    orderKey: JSON.stringify([
-      snapshot.cluster.id,
-      query.q,
-      query.group,
-      query.flag,
-      query.type,
-      query.all,
-      unknownInputs(snapshot, REQUIRED_INPUTS).length,
-    ]),
-    blocks: blocksOf(analysis, filterResources(analysis, query), {
+export const matrixView = defineView({
+  parameters: { ...MATRIX_FILTERS, namespace: optionalText, open: commaList },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { namespace, open, ...filters }): MatrixView {
+    const { snapshot } = analysis;
+    const types = typesFor(filters.type);
+    return {
+      tallies: talliesOf(analysis),
+      webhookCount: snapshot.webhooks.length,
+      resourceCount: [...coverageOf(snapshot).values()].filter((cells) => cells.length > 0).length,
+      catchAlls: snapshot.webhooks
+        .filter(({ type, rules }) => types.includes(type) && rules.some(isCatchAll))
+        .map((webhook) => ({
+          ...refOf(webhook),
+          failsOpen: webhook.failurePolicy === 'Ignore',
+          down: isDown(snapshot, webhook),
+        })),
+      groups: unique(snapshot.resources.map(({ group }) => group || 'core')),
+      namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
       types,
-      namespace: query.namespace,
-      isUnfolded: ({ name }) => unfolded.includes(name),
-    }),
-  };
-}
+      orderKey: JSON.stringify([
+        snapshot.cluster.id,
+        filters,
+        unknownInputs(snapshot, REQUIRED_INPUTS).length,
+      ]),
+      blocks: blocksOf(analysis, filterResources(analysis, filters), {
+        types,
+        namespace,
+        isUnfolded: ({ name }) => open.includes(name),
+      }),
+    };
+  },
+});

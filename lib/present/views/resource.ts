@@ -1,16 +1,18 @@
-import { groupBy } from '@/lib/base/collections';
 import { cellsIn } from '@/lib/analysis/coverage/coverage';
-import { links, parseCellParameter, type Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { conversionOf, type Conversion } from '@/lib/analysis/report/report';
+import { groupBy } from '@/lib/base/collections';
+import { links, parseCellParameter } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
-import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import { API_INPUTS, CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { resolveResource, similarResources } from '@/lib/model/snapshot/resolve';
 import { unknownInputs, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { endpointView, type EndpointView } from './chain';
 import { findingsOnResource, titled, type FindingView } from './findings';
 import { sortVersions } from './matrix-rows';
 import type { Missing } from './missing';
+import { optionalText, subjectName } from './parameters';
+import { defineView } from './view';
 
 export interface ResourceView extends Pick<
   ApiResource,
@@ -97,18 +99,20 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
   };
 }
 
-export function resourceView(
-  analysis: Analysis,
-  { name = '', version, namespace }: Query,
-): ResourceView | Missing {
-  return describeResource(analysis, { name, version, namespace });
-}
+export const resourceView = defineView({
+  parameters: { name: subjectName, version: optionalText, namespace: optionalText },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, selection): ResourceView | Missing {
+    return describeResource(analysis, selection);
+  },
+});
 
 /** The same, narrowed to the one endpoint of a matrix cell. */
-export function cellView(
-  analysis: Analysis,
-  { cell = '', namespace }: Query,
-): ResourceView | Missing {
-  const { resource, version, subresource } = parseCellParameter(cell);
-  return describeResource(analysis, { name: resource, version, subresource, namespace });
-}
+export const cellView = defineView({
+  parameters: { cell: subjectName, namespace: optionalText },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { cell, namespace }): ResourceView | Missing {
+    const { resource, version, subresource } = parseCellParameter(cell);
+    return describeResource(analysis, { name: resource, version, subresource, namespace });
+  },
+});

@@ -1,9 +1,10 @@
 import { CHECKS } from '@/lib/analysis/checks/registry';
-import type { Analysis } from '@/lib/analysis/report/analysis';
 import { unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
-import { links, type Query } from '@/lib/model/links/links';
+import { links } from '@/lib/model/links/links';
 import { backendName, backendsOf, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { searchText } from './parameters';
+import { defineView } from './view';
 
 export interface SearchResult {
   readonly kind: 'Resource' | 'Webhook' | 'Configuration' | 'Service' | 'Check';
@@ -71,15 +72,18 @@ function distanceOf({ label, aliases = [] }: Searchable, text: string): number |
   return distance < 0 ? undefined : distance;
 }
 
-export function searchView({ snapshot }: Analysis, { q = '' }: Query): readonly SearchResult[] {
-  const text = q.trim().toLowerCase();
-  if (!text) return [];
-  const hits = searchableIn(snapshot).flatMap((item) => {
-    const distance = distanceOf(item, text);
-    return distance === undefined ? [] : [{ item, distance }];
-  });
-  return hits
-    .sort((a, b) => a.distance - b.distance)
-    .slice(0, MAX_RESULTS)
-    .map(({ item: { kind, label, detail, href } }) => ({ kind, label, detail, href }));
-}
+export const searchView = defineView({
+  parameters: { q: searchText },
+  needsAnyOf: [],
+  build({ analysis: { snapshot } }, { q: text }): readonly SearchResult[] {
+    if (!text) return [];
+    const hits = searchableIn(snapshot).flatMap((item) => {
+      const distance = distanceOf(item, text);
+      return distance === undefined ? [] : [{ item, distance }];
+    });
+    return hits
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, MAX_RESULTS)
+      .map(({ item: { kind, label, detail, href } }) => ({ kind, label, detail, href }));
+  },
+});

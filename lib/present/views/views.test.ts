@@ -6,12 +6,14 @@ import { exampleCapture } from '@/lib/model/examples/cluster';
 import { analyse } from '@/lib/analysis/report/analysis';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { demoCapture } from '@/lib/sources/demo/demo';
+import { runView } from './view';
 import { VIEWS } from './views';
 
 const analysisOf = (capture: Capture) =>
   analyse(capture, { config: NO_CONFIG, target: { context: 'example' } });
 const demo = analysisOf(demoCapture(new Date('2026-01-01')));
-const rowsOf = (query = {}) => VIEWS.matrix(demo, query).blocks.flatMap(({ rows }) => rows);
+const rowsOf = (query = {}) =>
+  runView(VIEWS.matrix, { analysis: demo }, query).blocks.flatMap(({ rows }) => rows);
 
 describe('the matrix of the demo', () => {
   it('shows every state', () => {
@@ -45,7 +47,7 @@ describe('what could not be read', () => {
   );
 
   it('is unknown in the matrix, beside what could', () => {
-    const { blocks, tallies } = VIEWS.matrix(blind, {});
+    const { blocks, tallies } = runView(VIEWS.matrix, { analysis: blind });
     expect(blocks[0].rows[0].cells.v1.lanes).toMatchObject({
       mutating: { CREATE: { state: 'unknown' } },
       validating: { CREATE: { state: 'direct' } },
@@ -54,8 +56,12 @@ describe('what could not be read', () => {
   });
 
   it('is never said to be absent', () => {
-    expect(VIEWS.webhook(blind, { name: 'a.b.c' })).toMatchObject({ missing: 'Webhook not known' });
-    expect(VIEWS.finding(blind, { id: 'service-missing:a:b' })).toMatchObject({
+    expect(runView(VIEWS.webhook, { analysis: blind }, { name: 'a.b.c' })).toMatchObject({
+      missing: 'Webhook not known',
+    });
+    expect(
+      runView(VIEWS.finding, { analysis: blind }, { id: 'service-missing:a:b' }),
+    ).toMatchObject({
       missing: 'Not evaluated',
     });
   });
@@ -64,8 +70,11 @@ describe('what could not be read', () => {
 it('lists namesakes side by side, until a link picks one', () => {
   const both = analysisOf(exampleCapture([validator(), mutating([webhook()])]));
   const { name } = webhook();
-  expect(VIEWS.webhook(both, { name })).toMatchObject({ namesakes: { length: 2 }, others: 0 });
-  expect(VIEWS.webhook(both, { name, type: 'mutating' })).toMatchObject({
+  expect(runView(VIEWS.webhook, { analysis: both }, { name })).toMatchObject({
+    namesakes: { length: 2 },
+    others: 0,
+  });
+  expect(runView(VIEWS.webhook, { analysis: both }, { name, type: 'mutating' })).toMatchObject({
     namesakes: [{ type: 'mutating' }],
     others: 1,
   });

@@ -1,13 +1,16 @@
-import type { Query } from '@/lib/model/links/links';
-import type { Analysis } from '@/lib/analysis/report/analysis';
+import type * as z from 'zod';
+import { changesView } from './changes';
 import { checksView, checkView } from './checks';
 import { previewView } from './comparison';
 import { configurationView } from './configuration';
 import { findingsView, findingView } from './findings';
+import { differencesView } from './fleet';
 import { matrixView } from './matrix';
 import { cellView, resourceView } from './resource';
 import { searchView } from './search';
 import { simulatorView } from './simulator';
+import { trafficView } from './traffic';
+import type { View } from './view';
 import { webhooksView, webhookView } from './webhooks';
 
 /** What the pages ask for. Each holds what one page shows, and no more. */
@@ -25,7 +28,21 @@ export const VIEWS = {
   search: searchView,
   simulator: simulatorView,
   preview: previewView,
-} satisfies Record<string, (analysis: Analysis, query: Query) => object>;
+  changes: changesView,
+  traffic: trafficView,
+  differences: differencesView,
+} satisfies Record<string, View>;
 
-/** Runbook pages must open even when the cluster does not answer. */
-export const VIEWS_WITHOUT_CLUSTER: readonly string[] = ['checks', 'check', 'search'];
+type Views = typeof VIEWS;
+
+export type ViewName = keyof Views;
+export type ViewParameters<Name extends ViewName> = z.input<z.ZodObject<Views[Name]['parameters']>>;
+export type ViewResult<Name extends ViewName> = Awaited<ReturnType<Views[Name]['build']>>;
+export type ParameterNames = Readonly<Record<ViewName, readonly string[]>>;
+
+export const PARAMETER_NAMES = Object.fromEntries(
+  Object.entries(VIEWS).map(([name, view]): [string, readonly string[]] => [
+    name,
+    Object.keys(view.parameters),
+  ]),
+) as ParameterNames;

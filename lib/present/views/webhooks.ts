@@ -1,13 +1,10 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { describeSelector } from '@/lib/analysis/admission/labels';
-import { own, unique } from '@/lib/base/collections';
-import { listOf, nearMatches } from '@/lib/base/words';
 import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
 import { blastRadiusOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
 import { caCertificatesOf, type CaCertificate } from '@/lib/analysis/health/ca-bundle';
 import { workloadsBehind } from '@/lib/analysis/health/workloads';
-import { links, type Query } from '@/lib/model/links/links';
 import { installersOf } from '@/lib/analysis/ownership/installers';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
@@ -17,6 +14,9 @@ import {
   type Conversion,
   type ReportedWebhook,
 } from '@/lib/analysis/report/report';
+import { own, unique } from '@/lib/base/collections';
+import { listOf, nearMatches } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { configurationFor } from '@/lib/model/snapshot/lookup';
@@ -30,8 +30,9 @@ import {
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
 import { findingsOnObject, summarize, type FindingSummary } from './findings';
-import { typesFor } from './matrix-filter';
 import type { Missing } from './missing';
+import { optionalText, searchText, subjectName, typesFor, webhookType } from './parameters';
+import { defineView } from './view';
 
 export interface WebhookLine extends WebhookRef, Pick<Webhook, 'failurePolicy' | 'matchPolicy'> {
   readonly guards: string;
@@ -94,41 +95,44 @@ export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
   };
 }
 
-export function webhooksView(analysis: Analysis, query: Query): WebhooksView {
-  const { snapshot } = analysis;
-  const types = typesFor(query);
-  const text = query.q?.trim().toLowerCase() ?? '';
-  const mentions = (...words: string[]): boolean =>
-    words.some((word) => word.toLowerCase().includes(text));
-  return {
-    total: snapshot.webhooks.length,
-    webhooks: snapshot.webhooks
-      .filter(({ type }) => types.includes(type))
-      .filter(({ webhook, configuration, backend, rules }) =>
-        mentions(
-          webhook,
-          configuration,
-          backendName(backend),
-          ...rules.flatMap(({ resources }) => resources),
-        ),
-      )
-      .map((webhook) => webhookLine(analysis, webhook)),
-    conversions: reportOf(analysis).conversions.filter(
-      ({ crd, backend: { service } }) =>
-        !query.type && mentions(crd, `${service?.namespace}/${service?.name}`),
-    ),
-    policies: snapshot.policies
-      .filter(({ type, name }) => types.includes(type) && mentions(name))
-      .map(({ name, type, rules, bindings }) => ({
-        name,
-        type,
-        guards: guardsOf(rules),
-        bindings:
-          listOf(bindings.map((each) => [each.name, ...each.actions].join(' '))) ||
-          'none, so it does nothing',
-      })),
-  };
-}
+export const webhooksView = defineView({
+  parameters: { q: searchText, type: webhookType },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, filters): WebhooksView {
+    const { snapshot } = analysis;
+    const types = typesFor(filters.type);
+    const mentions = (...words: string[]): boolean =>
+      words.some((word) => word.toLowerCase().includes(filters.q));
+    return {
+      total: snapshot.webhooks.length,
+      webhooks: snapshot.webhooks
+        .filter(({ type }) => types.includes(type))
+        .filter(({ webhook, configuration, backend, rules }) =>
+          mentions(
+            webhook,
+            configuration,
+            backendName(backend),
+            ...rules.flatMap(({ resources }) => resources),
+          ),
+        )
+        .map((webhook) => webhookLine(analysis, webhook)),
+      conversions: reportOf(analysis).conversions.filter(
+        ({ crd, backend: { service } }) =>
+          !filters.type && mentions(crd, `${service?.namespace}/${service?.name}`),
+      ),
+      policies: snapshot.policies
+        .filter(({ type, name }) => types.includes(type) && mentions(name))
+        .map(({ name, type, rules, bindings }) => ({
+          name,
+          type,
+          guards: guardsOf(rules),
+          bindings:
+            listOf(bindings.map((each) => [each.name, ...each.actions].join(' '))) ||
+            'none, so it does nothing',
+        })),
+    };
+  },
+});
 
 function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
   const { snapshot, config } = analysis;
@@ -153,33 +157,36 @@ function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
   };
 }
 
-export function webhookView(analysis: Analysis, query: Query): WebhookView | Missing {
-  const { snapshot } = analysis;
-  const { name = '', configuration } = query;
-  const namesakes = snapshot.webhooks.filter(({ webhook }) => webhook === name);
-  const picked = namesakes.filter(
-    (each) =>
-      typesFor(query).includes(each.type) &&
-      (!configuration || each.configuration === configuration),
-  );
-  if (picked.length > 0) {
-    return {
-      namesakes: picked.map((webhook) => detailsOf(analysis, webhook)),
-      others: namesakes.length - picked.length,
-    };
-  }
+export const webhookView = defineView({
+  parameters: { name: subjectName, type: webhookType, configuration: optionalText },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { name, type, configuration }): WebhookView | Missing {
+    const { snapshot } = analysis;
+    const namesakes = snapshot.webhooks.filter(({ webhook }) => webhook === name);
+    const picked = namesakes.filter(
+      (each) =>
+        typesFor(type).includes(each.type) &&
+        (!configuration || each.configuration === configuration),
+    );
+    if (picked.length > 0) {
+      return {
+        namesakes: picked.map((webhook) => detailsOf(analysis, webhook)),
+        others: namesakes.length - picked.length,
+      };
+    }
 
-  const unread = describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS));
-  const similar = nearMatches(name, unique(snapshot.webhooks.map(({ webhook }) => webhook)));
-  const where = namesakes.length > 0 ? ' of that type and configuration' : '';
-  return {
-    missing: unread ? 'Webhook not known' : 'No such webhook',
-    explanation:
-      unread ||
-      `No webhook${where} is called "${name}" now. It may have been removed or renamed, or be in another cluster.`,
-    suggestions: [
-      ...similar.map((label) => ({ label, href: links.webhookNamed(label) })),
-      { label: 'What changed', href: links.changes() },
-    ],
-  };
-}
+    const unread = describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS));
+    const similar = nearMatches(name, unique(snapshot.webhooks.map(({ webhook }) => webhook)));
+    const where = namesakes.length > 0 ? ' of that type and configuration' : '';
+    return {
+      missing: unread ? 'Webhook not known' : 'No such webhook',
+      explanation:
+        unread ||
+        `No webhook${where} is called "${name}" now. It may have been removed or renamed, or be in another cluster.`,
+      suggestions: [
+        ...similar.map((label) => ({ label, href: links.webhookNamed(label) })),
+        { label: 'What changed', href: links.changes() },
+      ],
+    };
+  },
+});

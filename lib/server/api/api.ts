@@ -9,6 +9,7 @@ import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { printableJson } from '@/lib/present/exports/escape';
 import { comparisonView } from '@/lib/present/views/comparison';
 import { clustersDocument } from '@/lib/present/views/fleet';
+import { PARAMETER_NAMES, type ParameterNames } from '@/lib/present/views/views';
 import { diff } from '@/lib/questions/diff/diff';
 import type { ClusterState } from '@/lib/server/cluster-state';
 import { metricsOf } from '@/lib/server/metrics';
@@ -27,7 +28,7 @@ interface ApiOptions {
   readonly signal: AbortSignal;
 }
 
-/** The handlers behind the routes in `app/`. */
+/** The handlers behind the routes in `app/`, and which parameters each view takes. */
 export type Api = Readonly<
   Record<
     | 'report'
@@ -45,7 +46,7 @@ export type Api = Readonly<
     | 'uploadView',
     Handler
   >
->;
+> & { readonly parameterNames: ParameterNames };
 
 const wholeCoverage = memoize((snapshot: Snapshot) => coverageDocument(snapshot));
 
@@ -96,6 +97,7 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
       const headers = { 'content-type': registry.contentType, 'cache-control': 'no-store' };
       return new Response(await registry.metrics(), { headers });
     }),
+    parameterNames: PARAMETER_NAMES,
     view: route((request) => pageData(clusters, request)),
     manifestView: route((request) => answerManifest(cluster(request), request)),
     uploadView: route(async (request) => {

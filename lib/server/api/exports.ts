@@ -1,14 +1,19 @@
-import { own } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
-import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats';
-import type { Query } from '@/lib/model/links/links';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import type { Finding } from '@/lib/analysis/report/findings';
 import { reportOf } from '@/lib/analysis/report/report';
-import { filterFindings } from '@/lib/present/views/findings';
-import { filterResources, typesFor } from '@/lib/present/views/matrix-filter';
+import { own } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import type { Query } from '@/lib/model/links/links';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
+import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats';
+import { filterFindings, FINDING_FILTERS } from '@/lib/present/views/findings';
+import {
+  filterResources,
+  MATRIX_FILTERS,
+  type MatrixFilters,
+} from '@/lib/present/views/matrix-filter';
+import { parseParameters, typesFor } from '@/lib/present/views/parameters';
 import { download } from './respond';
 
 const FILE_TYPES: Readonly<Record<string, readonly [contentType: string, extension: string]>> = {
@@ -20,13 +25,17 @@ const FILE_TYPES: Readonly<Record<string, readonly [contentType: string, extensi
 };
 
 /** The findings behind the rows that the matrix lists under these filters. */
-function matrixFindings(analysis: Analysis, query: Query): Finding[] {
-  const listed = new Set(filterResources(analysis, query).map(({ name }) => name));
-  const kinds: string[] = ['CustomResourceDefinition', ...typesFor(query).map(configurationKind)];
-  return filterFindings(analysis, { check: query.flag })
+function matrixFindings(analysis: Analysis, filters: MatrixFilters): Finding[] {
+  const listed = new Set(filterResources(analysis, filters).map(({ name }) => name));
+  const kinds: string[] = [
+    'CustomResourceDefinition',
+    ...typesFor(filters.type).map(configurationKind),
+  ];
+  return filterFindings(analysis, { check: filters.flag })
     .filter(({ subjects }) => subjects.some(({ kind }) => kinds.includes(kind)))
     .filter(
-      ({ resources }) => !(query.q || query.group) || resources.some((name) => listed.has(name)),
+      ({ resources }) =>
+        !(filters.q || filters.group) || resources.some((name) => listed.has(name)),
     );
 }
 
@@ -36,12 +45,13 @@ function render(analysis: Analysis, query: Query, format: string): string | unde
     own(REPORT_FORMATS, format)?.({ ...reportOf(analysis), findings });
   switch (document) {
     case 'findings':
-      return report(filterFindings(analysis, query));
+      return report(filterFindings(analysis, parseParameters(FINDING_FILTERS, query)));
     case 'matrix-findings':
-      return report(matrixFindings(analysis, query));
+      return report(matrixFindings(analysis, parseParameters(MATRIX_FILTERS, query)));
     case 'coverage': {
-      const resources = filterResources(analysis, query);
-      const filter = { resources, namespace, types: typesFor(query) };
+      const filters = parseParameters(MATRIX_FILTERS, query);
+      const resources = filterResources(analysis, filters);
+      const filter = { resources, namespace, types: typesFor(filters.type) };
       return own(COVERAGE_FORMATS, format)?.(coverageDocument(analysis.snapshot, filter));
     }
     default:
