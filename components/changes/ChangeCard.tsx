@@ -1,44 +1,53 @@
 import type { ReactNode } from 'react';
-import { NewsList } from '@/components/compare/NewsList';
+import { EffectList } from '@/components/compare/EffectList';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Timestamp } from '@/components/ui/Time';
-import type { FieldChange, ObjectChange } from '@/lib/questions/changes/object-changes';
-import type { ChangeEntry } from '@/lib/questions/changes/timeline';
 import { links } from '@/lib/model/links/links';
-import { typeOfKind } from '@/lib/model/snapshot/snapshot';
+import type { ChangeView, FieldLine, ObjectChangeView } from '@/lib/present/views/timeline-entries';
 
-function linkTo({ kind, name }: ObjectChange): string {
-  if (kind === 'CustomResourceDefinition') return links.resource(name);
-  if (!kind.endsWith('WebhookConfiguration')) return links.webhooks({ q: name });
-  return links.configuration(typeOfKind(kind), name);
-}
-
-function Field({ webhook, field, from, to }: FieldChange): ReactNode {
-  if (field === 'name') return `${webhook} was ${to ? 'added' : 'removed'}`;
+function Field({ label, values }: FieldLine): ReactNode {
+  if (!values) return label;
   return (
     <>
-      <span className="text-muted">{[webhook, field].filter(Boolean).join(' ')}: </span>
-      <del className="text-muted">{from ?? '(none)'}</del> →{' '}
-      <ins className="no-underline">{to ?? '(none)'}</ins>
+      <span className="text-muted">{label}: </span>
+      <del className="text-muted">{values.from}</del> →{' '}
+      <ins className="no-underline">{values.to}</ins>
     </>
   );
 }
 
-function ChangedObject(change: ObjectChange): ReactNode {
-  const { kind, name, action, manager, fields } = change;
+function Repeats({ count, since, times }: NonNullable<ChangeView['repeats']>): ReactNode {
+  return (
+    <details>
+      <summary className="cursor-pointer text-warning">
+        Repeated {count} times since <Timestamp time={since} />
+      </summary>
+      {times.length < count && <p className="mt-1.5 text-muted">The latest {times.length}:</p>}
+      <ul aria-label="Times" className="mt-1.5 columns-3xs text-muted">
+        {times.toReversed().map((time, index) => (
+          <li key={index}>
+            <Timestamp time={time} />
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function ChangedObject({ kind, name, action, href, authors, fields }: ObjectChangeView): ReactNode {
   return (
     <div>
       <p>
         {kind}{' '}
-        <AppLink href={linkTo(change)} className="link name">
+        <AppLink href={href} className="link name">
           {name}
         </AppLink>{' '}
         was {action}
-        {manager && (
+        {authors && (
           <>
             {' '}
-            by <strong className="font-semibold">{manager}</strong>
+            by <strong className="font-semibold">{authors}</strong>
           </>
         )}
       </p>
@@ -55,13 +64,13 @@ function ChangedObject(change: ObjectChange): ReactNode {
 
 export function ChangeCard({
   objects,
-  news,
+  effects,
   newFindings,
   resolvedFindings,
   omitted,
   duringGap,
   repeats,
-}: ChangeEntry): ReactNode {
+}: ChangeView): ReactNode {
   const findings = [
     ...newFindings.map((finding) => ({ ...finding, tone: finding.severity, label: 'New' })),
     ...resolvedFindings.map((finding) => ({
@@ -72,17 +81,11 @@ export function ChangeCard({
   ];
   return (
     <div className="card space-y-2.5 p-3">
-      {repeats && (
-        <p className="text-warning">
-          Changed {repeats.count} times since <Timestamp time={repeats.since} />
-          {repeats.managers.length > 0 && `, by ${repeats.managers.join(' and ')}`}. This is the
-          latest.
-        </p>
-      )}
+      {repeats && <Repeats {...repeats} />}
       {objects.map((object) => (
         <ChangedObject key={object.kind + object.name} {...object} />
       ))}
-      <NewsList news={news} />
+      <EffectList effects={effects} />
       <ul className="space-y-1.5 empty:hidden">
         {findings.map(({ id, tone, label }) => (
           <li key={id} className="flex items-baseline gap-3">

@@ -7,7 +7,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { Timestamp } from '@/components/ui/Time';
-import type { GapEntry } from '@/lib/questions/changes/timeline';
+import type { GapView } from '@/lib/present/views/timeline-entries';
 import { usePageView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { ChangesView } from '@/lib/present/views/changes';
@@ -24,7 +24,7 @@ function Moment({ time, children }: { time: string; children: ReactNode }): Reac
   );
 }
 
-function Gap({ until, cause }: GapEntry): ReactNode {
+function Gap({ until, cause }: GapView): ReactNode {
   return (
     <Notice tone="warning" title="Gap.">
       {until ? (

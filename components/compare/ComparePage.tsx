@@ -12,7 +12,7 @@ import { Placeholder } from '@/components/ui/Placeholder';
 import { useAnswer, useView } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { ComparisonView } from '@/lib/present/views/comparison';
-import { NewsList } from './NewsList';
+import { EffectList } from './EffectList';
 
 interface Upload {
   readonly file: File;
@@ -20,7 +20,7 @@ interface Upload {
 }
 
 function Comparison(view: ComparisonView): ReactNode {
-  const { caption, news, findings, blocks, notEvaluated, policiesCompared } = view;
+  const { caption, effects, findings, blocks, notEvaluated, policiesCompared } = view;
   return (
     <>
       <Notice tone="info" title="Comparison.">
@@ -30,7 +30,9 @@ function Comparison(view: ComparisonView): ReactNode {
         <Notice tone="warning">Admission policies could not be read, and were not compared.</Notice>
       )}
       <Section title="Coverage">
-        <div className="card p-3">{news.length > 0 ? <NewsList news={news} /> : 'No change.'}</div>
+        <div className="card p-3">
+          {effects.length > 0 ? <EffectList effects={effects} /> : 'No change.'}
+        </div>
       </Section>
       {blocks.length > 0 && (
         <Section title="The rows that change, afterwards">

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
-import { UserError } from '@/lib/base/errors';
-import { record, type Timeline } from '@/lib/questions/changes/timeline';
 import { analyse, type Analysis, type Settings } from '@/lib/analysis/report/analysis';
+import { UserError } from '@/lib/base/errors';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
+import { emptyTimeline, record, type Timeline } from '@/lib/questions/changes/timeline';
 import type { Source } from '@/lib/sources/source';
 
 /** The one watch on a cluster, which all viewers share. */
@@ -43,7 +43,7 @@ export function createClusterState(
   let capture: Capture | undefined;
   let current: Analysis | undefined;
   let recorded: Analysis | undefined;
-  let timeline: Timeline = { since: new Date().toISOString(), entries: [], dropped: 0 };
+  let timeline = emptyTimeline(new Date());
   let recording: NodeJS.Timeout | undefined;
   let reading: { at: number; text: Promise<string> } | undefined;
 

@@ -2,9 +2,11 @@ import { compareText } from '@/lib/base/collections';
 import type { WebhookType } from '@/lib/model/snapshot/snapshot';
 import type { Timeline } from '@/lib/questions/changes/timeline';
 import { managersOf, type ManagerView } from './configuration';
+import { entryView, type EntryView } from './timeline-entries';
 import { defineView } from './view';
 
-export interface ChangesView extends Timeline {
+export interface ChangesView extends Pick<Timeline, 'since' | 'dropped'> {
+  readonly entries: readonly EntryView[];
   readonly isWatched: boolean;
   /** From before the timeline: the last write of each field manager, newest first. */
   readonly earlier: readonly (ManagerView & {
@@ -28,7 +30,9 @@ export const changesView = defineView({
       })),
     );
     return {
-      ...timeline,
+      since: timeline.since,
+      dropped: timeline.dropped,
+      entries: timeline.entries.map((entry) => entryView(entry, analysis.snapshot)),
       isWatched: cluster.source === 'live',
       earlier: writes
         .filter(({ time }) => time && Date.parse(time) < Date.parse(timeline.since))

@@ -7,7 +7,7 @@ import { applyEdits } from '@/lib/questions/diff/apply-edits';
 import type { Comparison } from '@/lib/questions/diff/compare';
 import { cellKey, type CoverageChange } from '@/lib/questions/diff/coverage-changes';
 import { diff, type Diff } from '@/lib/questions/diff/diff';
-import type { News } from '@/lib/questions/diff/news';
+import type { EffectSentence } from '@/lib/questions/diff/describe-effect';
 import { summarize, type FindingSummary } from './findings';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { subjectName } from './parameters';
@@ -15,7 +15,7 @@ import { defineView } from './view';
 
 export interface ComparisonView extends Pick<Diff, 'notEvaluated' | 'policiesCompared'> {
   readonly caption: string;
-  readonly news: readonly News[];
+  readonly effects: readonly EffectSentence[];
   readonly findings: Readonly<
     Record<'new' | 'resolved' | 'undetermined', readonly FindingSummary[]>
   >;
@@ -38,7 +38,7 @@ export function comparisonView(comparison: Comparison, caption: string): Compari
   const { after } = comparison;
   return {
     caption,
-    news,
+    effects: news,
     notEvaluated,
     policiesCompared,
     findings: {

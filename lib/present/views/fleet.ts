@@ -1,9 +1,7 @@
-import { defineView } from './view';
-import { groupBy, unique } from '@/lib/base/collections';
-import { webhookValues } from '@/lib/questions/changes/describe';
 import type { Severity } from '@/lib/analysis/checks/severity';
 import { envelopeOf, type Analysis, type Envelope } from '@/lib/analysis/report/analysis';
 import { auditOf } from '@/lib/analysis/report/findings';
+import { groupBy, unique } from '@/lib/base/collections';
 import { CONFIGURATION_INPUTS, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import {
@@ -13,6 +11,9 @@ import {
   type Snapshot,
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
+import { webhookValues } from '@/lib/questions/changes/tracked-objects';
+import { describeValue } from './field-values';
+import { defineView } from './view';
 
 export type ClusterStatus = Envelope['cluster'] & {
   /** The worst state among the inputs that an audit needs. */
@@ -107,7 +108,7 @@ export const differencesView = defineView({
       return [
         ...differenceIn('webhook', copies, ({ values }) => (values ? 'present' : 'missing')),
         ...fields.flatMap((field) =>
-          differenceIn(field, present, ({ values }) => values?.[field] || '(none)'),
+          differenceIn(field, present, ({ values }) => describeValue(values?.[field])),
         ),
       ];
     });

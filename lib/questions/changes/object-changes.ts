@@ -1,125 +1,95 @@
+import { isDeepStrictEqual } from 'node:util';
 import { indexBy, unique } from '@/lib/base/collections';
-import { healthOf } from '@/lib/analysis/health/backend';
-import { fieldManagersOf, writersOf } from '@/lib/analysis/ownership/field-managers';
-import { isKnown } from '@/lib/model/snapshot/inputs';
+import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { authorOf, creatorOf } from './authors';
+import { backendChanges } from './backend-changes';
+import type { FieldChange, ObjectChange } from './entry';
 import {
-  backendName,
-  backendsOf,
-  type Configuration,
-  type Snapshot,
-} from '@/lib/model/snapshot/snapshot';
-import { describedIn, type Described, type Field } from './describe';
+  trackedConfiguration,
+  trackedCrd,
+  trackedPolicy,
+  type Field,
+  type TrackedObject,
+} from './tracked-objects';
 
-export interface FieldChange {
-  readonly webhook?: string;
-  readonly field: string;
-  readonly from?: string;
-  readonly to?: string;
+/** One thing on both sides, or on only one. */
+interface Pair<Item> {
+  readonly either: Item;
+  readonly earlier?: Item;
+  readonly current?: Item;
 }
 
-export interface ObjectChange {
-  readonly kind: string;
-  readonly name: string;
-  readonly action: 'created' | 'changed' | 'deleted';
-  /** Unset where `managedFields` does not show it, as for a deletion. */
-  readonly manager?: string;
-  readonly fields: readonly FieldChange[];
+function pairUp<Item>(
+  before: readonly Item[],
+  after: readonly Item[],
+  keyOf: (item: Item) => string,
+): Pair<Item>[] {
+  const [then, now] = [indexBy(before, keyOf), indexBy(after, keyOf)];
+  return [...new Map([...now, ...then])].map(([key, either]) => ({
+    either,
+    earlier: then.get(key),
+    current: now.get(key),
+  }));
 }
 
-const MAX_VALUE_LENGTH = 400;
+/** Lists and their items keep their identity until they change, so the rest are never looked into. */
+function touchedObjects<Item>(
+  before: readonly Item[],
+  after: readonly Item[],
+  track: (item: Item) => TrackedObject | undefined,
+): Pair<TrackedObject>[] {
+  if (before === after) return [];
+  const onlyIn = (items: readonly Item[], others: ReadonlySet<Item>): TrackedObject[] =>
+    items.filter((item) => !others.has(item)).flatMap((item) => track(item) ?? []);
+  return pairUp(
+    onlyIn(before, new Set(after)),
+    onlyIn(after, new Set(before)),
+    ({ kind, name }) => `${kind}/${name}`,
+  );
+}
 
 function fieldChanges(before: readonly Field[], after: readonly Field[]): FieldChange[] {
-  const [then, now] = [before, after].map((fields) =>
-    indexBy(fields, ({ webhook, field }) => `${webhook} ${field}`),
-  );
-  const changes = unique([...(now?.keys() ?? []), ...(then?.keys() ?? [])]).flatMap((key) => {
-    const [from, to] = [then?.get(key), now?.get(key)];
-    const field = to ?? from;
-    if (!field || from?.value === to?.value) return [];
-    return [
-      {
-        webhook: field.webhook,
-        field: field.field,
-        from: from?.value.slice(0, MAX_VALUE_LENGTH),
-        to: to?.value.slice(0, MAX_VALUE_LENGTH),
-      },
-    ];
-  });
+  const changes = pairUp(before, after, ({ webhook, field }) => `${webhook} ${field}`)
+    .map(({ either: { webhook, field }, earlier, current }) => ({
+      webhook,
+      field,
+      from: earlier?.value,
+      to: current?.value,
+    }))
+    .filter(({ from, to }) => !isDeepStrictEqual(from, to));
   // Of a webhook that came or went, the name says it all.
   const whole = changes.filter(({ field }) => field === 'name').map(({ webhook }) => webhook);
   return changes.filter(({ webhook, field }) => field === 'name' || !whole.includes(webhook));
 }
 
-/** Whoever changes a field becomes its manager. One who only removes a field leaves no trace on it. */
-function managerOf(
-  configuration: Configuration | undefined,
-  changes: readonly FieldChange[],
-): string | undefined {
-  if (!configuration) return undefined;
-  const writers =
-    changes.length > 0
-      ? changes.filter(({ to }) => to).flatMap((change) => writersOf(configuration, change))
-      : fieldManagersOf(configuration);
-  return writers.toSorted((a, b) => Date.parse(b.time ?? '') - Date.parse(a.time ?? ''))[0]?.name;
-}
+function changeOf({
+  either: { kind, name },
+  earlier,
+  current,
+}: Pair<TrackedObject>): ObjectChange | undefined {
+  if (!current) return { kind, name, action: 'deleted', managers: [null], fields: [] };
+  const [then, now] = [earlier?.configuration, current.configuration];
+  if (!earlier)
+    return { kind, name, action: 'created', managers: [now ? creatorOf(now) : null], fields: [] };
 
-function backendChanges(before: Snapshot, after: Snapshot): ObjectChange[] {
-  const statesIn = (snapshot: Snapshot): Map<string, string> => {
-    return new Map(
-      backendsOf(snapshot).flatMap((backend) => {
-        const { state, faults, endpoints } = healthOf(snapshot, backend);
-        const isMissing = faults.some(({ cause }) => cause === 'service-missing');
-        if (state !== 'up' && !faults.some(({ cause }) => cause.startsWith('service'))) return [];
-        return [
-          [
-            backendName(backend),
-            isMissing ? 'no Service' : String(endpoints.filter(({ ready }) => ready).length),
-          ],
-        ];
-      }),
-    );
-  };
-  const then = statesIn(before);
-  return [...statesIn(after)].flatMap(([name, to]): ObjectChange[] => {
-    const from = then.get(name);
-    return from === undefined || from === to
-      ? []
-      : [
-          {
-            kind: 'Service',
-            name,
-            action: 'changed',
-            fields: [{ field: 'ready endpoints', from, to }],
-          },
-        ];
-  });
+  const fields = fieldChanges(earlier.fields, current.fields);
+  if (fields.length === 0) return undefined;
+  const managers = fields.map((field) => (then && now ? authorOf(field, then, now) : null));
+  return { kind, name, action: 'changed', managers: unique(managers), fields };
 }
 
 export function objectChanges(before: Snapshot, after: Snapshot): ObjectChange[] {
-  const [then, now] = [describedIn(before), describedIn(after)];
   // An input that was just loaded, or just lost, has not changed in the cluster.
-  const isComparable = ({ input }: Described): boolean =>
-    [before, after].every(({ inputs }) =>
-      inputs.some((each) => each.resource === input && isKnown(each)),
-    );
+  const isComparable = ({ either: { inputs } }: Pair<TrackedObject>): boolean =>
+    [before, after].every((snapshot) => unknownInputs(snapshot, inputs).length === 0);
 
-  const changes = unique([...now.keys(), ...then.keys()]).flatMap((key): ObjectChange[] => {
-    const [earlier, current] = [then.get(key), now.get(key)];
-    const object = current ?? earlier;
-    if (!object || earlier === current || !isComparable(object)) return [];
-    const { kind, name } = object;
-    if (!current) return [{ kind, name, action: 'deleted', fields: [] }];
-    const fields = earlier ? fieldChanges(earlier.fields, current.fields) : [];
-    if (earlier && fields.length === 0) return [];
-    return [
-      {
-        kind,
-        name,
-        action: earlier ? 'changed' : 'created',
-        manager: managerOf(current.configuration, fields),
-        fields,
-      },
-    ];
-  });
-  return [...changes, ...backendChanges(before, after)];
+  const touched = [
+    ...touchedObjects(before.configurations, after.configurations, trackedConfiguration),
+    ...touchedObjects(before.resources, after.resources, trackedCrd),
+    ...touchedObjects(before.policies, after.policies, trackedPolicy),
+  ];
+  return [
+    ...touched.filter(isComparable).flatMap((pair) => changeOf(pair) ?? []),
+    ...backendChanges(before, after),
+  ];
 }

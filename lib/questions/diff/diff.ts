@@ -7,12 +7,13 @@ import { auditOf, wasEvaluated, type Finding } from '@/lib/analysis/report/findi
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from './compare';
 import { canComparePolicies, coverageChanges, type CoverageChanges } from './coverage-changes';
-import { newsOf, type News } from './news';
+import { describeEffect, type EffectSentence } from './describe-effect';
+import { effectsOf } from './effects-of';
 import { pendingGaps } from './pending';
 
 export interface Diff extends Envelope {
   readonly before: Envelope['cluster'];
-  readonly news: readonly News[];
+  readonly news: readonly EffectSentence[];
   readonly coverage: CoverageChanges;
   /** False if either side could not read the admission policies. */
   readonly policiesCompared: boolean;
@@ -81,7 +82,7 @@ export function diff({ before, after }: Comparison): Diff {
   return {
     ...envelopeOf(after.snapshot),
     before: envelopeOf(before.snapshot).cluster,
-    news: newsOf(coverage, before.snapshot, after.snapshot),
+    news: effectsOf(coverage, before.snapshot, after.snapshot).map(describeEffect),
     coverage,
     policiesCompared: canComparePolicies(before.snapshot, after.snapshot),
     findings: {

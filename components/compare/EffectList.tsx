@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
-import type { News } from '@/lib/questions/diff/news';
+import type { EffectSentence } from '@/lib/questions/diff/describe-effect';
 
 const KINDS = {
   lost: ['warning', 'Lost'],
@@ -8,10 +8,10 @@ const KINDS = {
   changed: ['info', 'Changed'],
 } as const;
 
-export function NewsList({ news }: { news: readonly News[] }): ReactNode {
+export function EffectList({ effects }: { effects: readonly EffectSentence[] }): ReactNode {
   return (
     <ul className="space-y-1.5 empty:hidden">
-      {news.map(({ kind, text }, index) => (
+      {effects.map(({ kind, text }, index) => (
         <li key={index} className="flex items-baseline gap-3">
           <span className="w-18 shrink-0">
             <Badge tone={KINDS[kind][0]}>{KINDS[kind][1]}</Badge>

@@ -1,0 +1,82 @@
+// Puts the timeline's entries into words.
+import { listOf } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
+import { typeOfKind, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import type {
+  ChangeEntry,
+  Entry,
+  FieldChange,
+  GapEntry,
+  ObjectChange,
+} from '@/lib/questions/changes/entry';
+import { describeEffect, type EffectSentence } from '@/lib/questions/diff/describe-effect';
+import { aroundDifference, describeValue } from './field-values';
+
+export interface FieldLine {
+  readonly label: string;
+  /** Unset where the label says it all. */
+  readonly values?: { readonly from: string; readonly to: string };
+}
+
+export interface ObjectChangeView extends Pick<ObjectChange, 'kind' | 'name' | 'action'> {
+  readonly href: string;
+  /** Empty for a change that has no author. */
+  readonly authors: string;
+  readonly fields: readonly FieldLine[];
+}
+
+export interface ChangeView extends Omit<ChangeEntry, 'objects' | 'effects'> {
+  readonly objects: readonly ObjectChangeView[];
+  readonly effects: readonly EffectSentence[];
+}
+
+export interface GapView extends Omit<GapEntry, 'input'> {
+  readonly cause: string;
+}
+
+export type EntryView = ChangeView | GapView;
+
+function linkTo({ kind, name }: ObjectChange): string {
+  if (kind === 'CustomResourceDefinition') return links.resource(name);
+  if (!kind.endsWith('WebhookConfiguration')) return links.webhooks({ q: name });
+  return links.configuration(typeOfKind(kind), name);
+}
+
+function fieldLine({ webhook, field, from, to }: FieldChange): FieldLine {
+  if (field === 'name') return { label: `${webhook} was ${to ? 'added' : 'removed'}` };
+  const name = field === 'readyEndpoints' ? 'ready endpoints' : field;
+  return {
+    label: webhook ? `${webhook} ${name}` : name,
+    values: aroundDifference(describeValue(from), describeValue(to)),
+  };
+}
+
+function objectView(change: ObjectChange): ObjectChangeView {
+  const { kind, name, action, managers, fields } = change;
+  return {
+    kind,
+    name,
+    action,
+    href: linkTo(change),
+    authors: listOf(managers.map((manager) => manager ?? 'an unknown author')),
+    fields: fields.map(fieldLine),
+  };
+}
+
+/** While a gap lasts, the snapshot has the error itself. */
+function gapView({ input, ...gap }: GapEntry, { inputs }: Snapshot): GapView {
+  const current = gap.until
+    ? undefined
+    : inputs.find(({ resource }) => resource === input.resource);
+  const failed = input.state === 'forbidden' ? 'was forbidden to' : 'could not';
+  return { ...gap, cause: current?.message ?? `It ${failed} read ${input.resource}.` };
+}
+
+export function entryView(entry: Entry, snapshot: Snapshot): EntryView {
+  if (entry.kind === 'gap') return gapView(entry, snapshot);
+  return {
+    ...entry,
+    objects: entry.objects.map(objectView),
+    effects: entry.effects.map(describeEffect),
+  };
+}

@@ -1,0 +1,60 @@
+// What the timeline keeps: plain JSON, worded only when it is shown. Fields only ever grow.
+import type { Finding } from '@/lib/analysis/report/findings';
+import type { Input } from '@/lib/model/snapshot/inputs';
+import type { ApiVersion, Rule } from '@/lib/model/snapshot/snapshot';
+import type { Effect } from '@/lib/questions/diff/effect';
+
+export type VersionState = Pick<ApiVersion, 'name' | 'served' | 'storage'>;
+
+/** Whole, however long. A selector is in the syntax of `kubectl --selector`. */
+export type FieldValue = string | number | readonly Rule[] | readonly VersionState[];
+
+export interface FieldChange {
+  readonly webhook?: string;
+  readonly field: string;
+  readonly from?: FieldValue;
+  readonly to?: FieldValue;
+}
+
+export interface ObjectChange {
+  readonly kind: string;
+  readonly name: string;
+  readonly action: 'created' | 'changed' | 'deleted';
+  /** Null for one that `managedFields` does not show. Empty for endpoints, which nobody edits. */
+  readonly managers: readonly (string | null)[];
+  readonly fields: readonly FieldChange[];
+}
+
+export type FindingRef = Pick<Finding, 'id' | 'severity' | 'message'>;
+
+export interface ChangeEntry {
+  readonly kind: 'change';
+  /** When Hookscope saw it, or saw it last. */
+  readonly at: string;
+  readonly objects: readonly ObjectChange[];
+  readonly effects: readonly Effect[];
+  readonly newFindings: readonly FindingRef[];
+  readonly resolvedFindings: readonly FindingRef[];
+  /** How many objects, fields, effects and findings were left out to bound its size. */
+  readonly omitted: number;
+  /** It happened at some time during the gap before it. */
+  readonly duringGap: boolean;
+  /** Set when the very same change happened more than once. */
+  readonly repeats?: {
+    readonly count: number;
+    readonly since: string;
+    /** Oldest first. Only the latest, if there are very many. */
+    readonly times: readonly string[];
+  };
+}
+
+export interface GapEntry {
+  readonly kind: 'gap';
+  readonly from: string;
+  /** Unset while it lasts. */
+  readonly until?: string;
+  /** The input whose loss began it. */
+  readonly input: Pick<Input, 'resource' | 'state'>;
+}
+
+export type Entry = ChangeEntry | GapEntry;
