@@ -22,6 +22,7 @@ const PURE_FOLDERS = [
 /** The modules of lib/ that are light enough for a browser. Of the rest it takes only types. */
 const BROWSER_MODULES = [
   'analysis/checks/(families|severity)',
+  'analysis/errors/limit',
   'analysis/fixes/kubectl',
   'base/(collections|names|words)',
   'client/.+',

@@ -7,7 +7,7 @@ import Ajv from 'ajv/dist/2020';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { REASONS } from '@/lib/analysis/admission/verdict';
 import * as make from '@/lib/model/examples/builders';
-import { CAUSES } from '@/lib/analysis/errors/causes';
+import { CAUSES, DETAILS } from '@/lib/analysis/errors/causes';
 import spec from '@/public/openapi.json';
 import { runHookscope, serveHookscope, type Served } from '../support/hookscope';
 
@@ -77,6 +77,7 @@ it('has every route and method, apart from those that serve the pages', () => {
 it.each([
   ['Reason', REASONS],
   ['Cause', CAUSES],
+  ['Detail', DETAILS],
 ])('documents exactly the %s codes', (name, codes) => {
   const section = readFileSync('docs/api.md', 'utf8')
     .split(`## ${name} codes`)[1]
@@ -188,7 +189,7 @@ it.each([
   ['/api/v1/explain', 400, 'bad-input', '{"request":{}}'],
   ['/api/v1/diff', 400, 'bad-input', 'kind: ['],
   ['/api/v1/report', 405, 'method-not-allowed', '{}'],
-  ['/api/v1/triage', 413, 'too-large', JSON.stringify({ error: 'x'.repeat(300_000) })],
+  ['/api/v1/triage', 413, 'too-large', JSON.stringify({ error: 'x'.repeat(4_200_000) })],
 ])('%s fails with %i %s', async (target, status, code, body) => {
   expect(await call(target, body)).toMatchObject({ status, document: { error: { code } } });
 });

@@ -8,133 +8,133 @@ export interface CauseInfo {
   readonly meaning: string;
   readonly cure: string;
   readonly escapes: readonly Escape[];
-  /** For a failed call: text that the error holds, any one of which shows this cause. */
-  readonly signs?: readonly string[];
   /** The fault that Hookscope would see in the cluster's objects while this cause lasts. */
   readonly visibleAs?: FaultCause;
 }
 
 const ANY: readonly Escape[] = ['exclude', 'fail-open', 'delete'];
 
-/** The codes that triage gives as its `cause`. They are part of the API. */
-export const CAUSES = {
+const FAILED_CALLS = {
   'backend-error': {
-    signs: ['an error on the server ('],
     meaning: 'the backend answered with a server error.',
     cure: "Read the backend's logs for the failing handler.",
     escapes: ANY,
   },
   'service-port-mismatch': {
-    signs: ['no service port'],
     meaning: 'its Service does not have that port.',
     cure: RESTORE['service-port-mismatch'],
     escapes: ANY,
     visibleAs: 'service-port-mismatch',
   },
   'no-endpoints': {
-    signs: ['no endpoints available'],
     meaning: 'its Service had no ready endpoints.',
     cure: RESTORE['service-without-endpoints'],
     escapes: ANY,
     visibleAs: 'service-without-endpoints',
   },
   'connection-refused': {
-    signs: ['connection refused'],
     meaning: 'nothing was listening. Either no pod was ready, or the targetPort is wrong.',
     cure: "Get the backend running and ready, and see that it listens on the Service's targetPort.",
     escapes: ANY,
     visibleAs: 'service-without-endpoints',
   },
   'headless-service': {
-    signs: ['cannot route to service with ClusterIP'],
     meaning: 'its Service is headless, so there is no address to dial.',
     cure: 'Create the Service again without clusterIP: None.',
     escapes: ANY,
   },
   'ca-bundle-unusable': {
-    signs: ['unable to load root certificates', 'as PEM block'],
     meaning: 'its caBundle is not a PEM certificate.',
     cure: RESTORE['ca-bundle-unusable'],
     escapes: ANY,
     visibleAs: 'ca-bundle-unusable',
   },
   'unknown-authority': {
-    signs: ['signed by unknown authority'],
     meaning: "its caBundle does not hold the CA of the backend's certificate.",
     cure: 'Put the CA that signed the serving certificate into caBundle. After a rotation, restart the backend so that it loads the new certificate.',
     escapes: ANY,
   },
   'certificate-expired': {
-    signs: ['certificate has expired'],
     meaning: 'a certificate has expired or is not valid yet.',
     cure: 'Renew the serving certificate, and the CA if that expired too. Then restart the backend.',
     escapes: ANY,
   },
   'certificate-name-mismatch': {
-    signs: ['certificate is valid for', 'certificate is not valid for any names'],
     meaning: "the backend's certificate is for another name.",
     cure: 'Issue the serving certificate for the host in the URL: SERVICE.NAMESPACE.svc for a Service.',
     escapes: ANY,
   },
   'certificate-without-san': {
-    signs: ['legacy Common Name', 'contain any IP SANs'],
     meaning: "the backend's certificate has no subject alternative name for that host.",
     cure: 'Issue the serving certificate with the host as a subject alternative name.',
     escapes: ANY,
   },
   'plain-http': {
-    signs: ['HTTP response to HTTPS client', 'does not look like a TLS handshake'],
     meaning: 'the backend answered without TLS.',
     cure: "Point the Service's targetPort at the backend's TLS port, not at its metrics or health port.",
     escapes: ANY,
   },
   timeout: {
-    signs: [
-      'context deadline exceeded',
-      'i/o timeout',
-      'Client.Timeout exceeded',
-      'TLS handshake timeout',
-    ],
     meaning: 'the backend did not answer in time.',
     cure: 'See whether the backend is overloaded, and whether a firewall or NetworkPolicy lets the control plane reach its port.',
     escapes: ANY,
   },
   unreachable: {
-    signs: ['no route to host', 'no such host', 'network is unreachable', 'No agent available'],
     meaning: 'the control plane has no route to the backend.',
     cure: 'Repair the network path or the DNS name between the control plane and the backend.',
     escapes: ANY,
   },
   'connection-dropped': {
-    signs: [': EOF', 'unexpected EOF', 'connection reset', 'connection lost'],
     meaning: 'the backend dropped the connection.',
     cure: "Look for a panic or a restart in the backend's logs, and for a sidecar that intercepts its port.",
     escapes: ANY,
   },
   'path-not-found': {
-    signs: ['could not find the requested resource'],
     meaning: 'the backend does not serve that path.',
     cure: 'Bring the configuration and the backend to the same release, or correct the path.',
     escapes: ANY,
   },
   'invalid-response': {
-    signs: ["couldn't get version/kind", 'invalid webhook response', 'json parse error'],
     meaning: 'the backend did not answer with a valid AdmissionReview.',
     cure: 'See that the Service reaches the webhook and not another server, and that the handler returns the uid of the request.',
     escapes: ANY,
   },
   'service-missing': {
-    signs: ['" not found'],
     meaning: 'its Service did not exist.',
     cure: RESTORE['service-missing'],
     escapes: ANY,
     visibleAs: 'service-missing',
+  },
+  'address-not-allowed': {
+    meaning: "the control plane refuses to dial the backend's address.",
+    cure: "Give the backend an address in the nodes' network, with hostNetwork or a load balancer. A managed control plane cannot reach an overlay network.",
+    escapes: ANY,
+  },
+  'proxy-intercepted': {
+    meaning: 'the call went to an HTTP proxy, which did not pass it on.',
+    cure: "Add .svc and the Service and pod address ranges to NO_PROXY in the API server's environment, or the host if the webhook has a URL. Then restart the API server.",
+    escapes: ANY,
+  },
+  'client-certificate-required': {
+    meaning: 'the backend demands a client certificate, and got none that it accepts.',
+    cure: "Turn off the client certificate check on the webhook's port, in the backend or its sidecar. Or give the API server a certificate for it, through --admission-control-config-file.",
+    escapes: ANY,
+  },
+  'tls-handshake-failed': {
+    meaning: 'the TLS handshake with the backend failed.',
+    cure: 'See in its logs that the backend has loaded a valid serving certificate, and that it allows a TLS version and a cipher that the API server offers.',
+    escapes: ANY,
   },
   'call-failed': {
     meaning: 'the text does not say why in a way that Hookscope knows.',
     cure: "Read the end of the error, and the backend's logs.",
     escapes: ANY,
   },
+} as const satisfies Record<string, CauseInfo>;
+
+/** The codes that triage gives as its `cause`. They are part of the API. */
+export const CAUSES = {
+  ...FAILED_CALLS,
   denied: {
     meaning: 'The webhook is working: it looked at the request and denied it.',
     cure: "Change the object as the denial asks, or ask the webhook's owner for an exception.",
@@ -162,6 +162,42 @@ export const CAUSES = {
     cure: 'Give the object the field that the patch expects, or correct the handler.',
     escapes: ['exclude', 'delete'],
   },
+  'patch-not-allowed': {
+    meaning:
+      'A mutating webhook returned a patch for a request that has no object, such as a DELETE. No failurePolicy covers that.',
+    cure: "Take that operation out of the webhook's rules, or make the handler return no patch for it.",
+    escapes: ['exclude', 'delete'],
+  },
+  'immutable-field-mutated': {
+    meaning:
+      'An update changed a part of a pod that cannot change. If the request did not, a mutating webhook did. The error does not say which.',
+    cure: 'Make the webhook that changes pods run on CREATE only. If you changed the field yourself, create the pod again instead.',
+    escapes: ['exclude', 'delete'],
+  },
+  'pod-security-denied': {
+    meaning:
+      'Pod Security admission refused the pod. It judges a pod after the mutating webhooks, so the fault may be in something that one of them added.',
+    cure: "Correct what the error names: in the workload, or in the injector's settings if the workload has no such container or volume. Otherwise relax the namespace's pod-security.kubernetes.io/enforce label.",
+    escapes: ['exclude'],
+  },
+  'security-constraint-denied': {
+    meaning:
+      'No SecurityContextConstraints or PodSecurityPolicy allows the pod. The fault may be in something that a mutating webhook added.',
+    cure: "Let the pod's service account use a constraint or policy that allows what the error names, or take that out of the workload or the injector's settings.",
+    escapes: ['exclude'],
+  },
+  'ca-bundle-rejected': {
+    meaning:
+      'The API server refused a CRD whose conversion caBundle is not a PEM certificate. No webhook was called.',
+    cure: "Delete the placeholder caBundle, often Cg==, from the CRD's manifest, and let the CA injector write the field.",
+    escapes: [],
+  },
+  'apply-conflict': {
+    meaning:
+      "A server-side apply would change a webhook's field that another manager owns. No webhook was called.",
+    cure: 'Leave that field out of the manifest, or stop the other manager from writing it. --force-conflicts lasts only until that manager writes it again.',
+    escapes: [],
+  },
   'request-timeout': {
     meaning:
       'The whole request ran out of time. Slow webhooks can cause that, but so can etcd, and the error names neither.',
@@ -188,15 +224,34 @@ export type Cause = keyof typeof CAUSES;
 export const DETAILS = {
   'tunnel-down': {
     of: 'unreachable',
-    signs: ['No agent available'],
     meaning: 'the tunnel from the control plane to the nodes did not carry the call.',
-    cure: "Get the tunnel's agents running, such as konnectivity-agent in kube-system.",
+    cure: "Get the tunnel's agents running and connected: usually konnectivity-agent in kube-system, whose own pods a webhook may be blocking. If other webhooks and kubectl logs work, look for a NetworkPolicy between the agents and the backend.",
   },
   'dns-failed': {
     of: 'unreachable',
-    signs: ['no such host'],
     meaning: "the control plane could not resolve the backend's host name.",
-    cure: 'Correct the host in clientConfig, or the DNS that the API server uses.',
+    cure: "Correct the host in clientConfig, or the DNS of the control plane. The API server does not use the cluster's DNS, so name a Service under service, not in a url.",
+  },
+  'wrong-server': {
+    of: 'certificate-name-mismatch',
+    meaning: 'the certificate is for an unrelated name, so another server probably answered.',
+    cure: "If the name is a node's, the kubelet answered: move the backend and the Service's targetPort off port 10250. Otherwise find what else holds that port or is selected by the Service. A new certificate helps only if the backend itself served this one.",
+  },
+  'caller-gave-up': {
+    of: 'timeout',
+    meaning: 'the request was cancelled before the backend answered.',
+    cure: 'If it happens often, see whether the backend is slow or cannot be reached, or whether the client has a very short timeout.',
+  },
+  'call-rejected': {
+    of: 'backend-error',
+    meaning: 'the backend rejected the call with a 4xx status, and gave no verdict.',
+    cure: 'See that the path leads to the webhook, that nothing in front of it asks for credentials, and that it understands the first of admissionReviewVersions.',
+  },
+  'policy-misconfigured': {
+    of: 'policy-denied',
+    meaning:
+      'An admission policy could not be evaluated, so it refuses every request that it matches. Changing the object will not help.',
+    cure: "Create the object that the binding's paramRef names, install the CRD of the policy's paramKind, or correct the expression that the error names.",
   },
 } as const satisfies Record<string, Partial<CauseInfo> & { of: Cause }>;
 
@@ -213,5 +268,5 @@ export function infoOn({ cause, detail }: Reason): CauseInfo {
 }
 
 export function isFailedCall(cause: Cause): boolean {
-  return cause === 'call-failed' || 'signs' in CAUSES[cause];
+  return cause in FAILED_CALLS;
 }

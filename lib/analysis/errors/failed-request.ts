@@ -24,7 +24,7 @@ const LEADS = [
     `GroupVersionKind:${QUOTED}Name:${QUOTED},Namespace:"${NAMESPACE}?"` +
     `for:${QUOTED}:(?:errorwhenpatching${QUOTED}:)?`,
   // Flux.
-  String.raw`${KIND}/(?:${NAMESPACE}/)?[a-z0-9.:-]{1,253}?dry-runfailed(?:\(\w{1,30}\))?:`,
+  String.raw`${KIND}/(?:${NAMESPACE}/)?[a-z0-9.:-]{1,253}?dry-runfailed(?:\(\w{1,30}\)|,reason:\w{1,30},error|,error)?:`,
   // Helm.
   `cannotpatch${QUOTED}withkind${KIND}:`,
   // Any other tool, where the API server itself names the resource.

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { MAX_ERROR_LENGTH, parseErrors } from './parse';
+import { parseMessage } from './parse';
 
 const URL = 'https://shop-webhook.shop-system.svc:443/validate';
 const failure = (ending: string, name = 'widget.shop.acme.dev') =>
@@ -45,14 +45,14 @@ describe('text as people paste it', () => {
     ['the same error many times', `${ERROR}\n`.repeat(3)],
     ['a log that goes on', `${ERROR}\nW0101 dial tcp: no service port, connection refused`],
   ])('%s', (_, text) => {
-    expect(parseErrors(text)).toMatchObject([PARSED]);
+    expect(parseMessage(text)).toMatchObject([PARSED]);
   });
 
   test('lines wrapped at any width', () => {
     const text = patchError('apps/v1, Resource=deployments', 'production');
     const request = { namespace: 'production', resource: 'deployments.apps' };
     for (let width = 5; width < 200; width += 1) {
-      expect(parseErrors(wrap(text, width)), `width ${width}`).toMatchObject([
+      expect(parseMessage(wrap(text, width)), `width ${width}`).toMatchObject([
         { ...PARSED, request },
       ]);
     }
@@ -64,7 +64,7 @@ describe('text as people paste it', () => {
       'Error from server: admission webhook "b.acme.dev" denied the request: no',
       patchError('/v1, Resource=services', 'two'),
     ].join('\r\n');
-    expect(parseErrors(text).map(({ cause, request }) => [cause, request.namespace])).toEqual([
+    expect(parseMessage(text).map(({ cause, request }) => [cause, request.namespace])).toEqual([
       ['connection-dropped', 'one'],
       ['denied', undefined],
       ['no-endpoints', 'two'],
@@ -72,14 +72,14 @@ describe('text as people paste it', () => {
   });
 
   test('an error that was cut short claims no more than it shows', () => {
-    expect(parseErrors(ERROR.slice(0, ERROR.indexOf('.svc')))).toMatchObject([
+    expect(parseMessage(ERROR.slice(0, ERROR.indexOf('.svc')))).toMatchObject([
       { cause: 'call-failed', url: undefined },
     ]);
   });
 
   test('the cause after a very long name', () => {
     const name = `${'a'.repeat(240)}.acme.dev`;
-    expect(parseErrors(failure('EOF', name).replace('/validate', `/${name}`))).toMatchObject([
+    expect(parseMessage(failure('EOF', name).replace('/validate', `/${name}`))).toMatchObject([
       { cause: 'connection-dropped' },
     ]);
   });
@@ -95,7 +95,7 @@ describe('text as people paste it', () => {
       'request-timeout',
     ],
   ])('%s', (text, cause) => {
-    expect(parseErrors(text)).toMatchObject([{ cause }]);
+    expect(parseMessage(text)).toMatchObject([{ cause }]);
   });
 
   test.each([
@@ -103,7 +103,7 @@ describe('text as people paste it', () => {
     'pods "web" is forbidden: User "alice" cannot create resource "pods"',
     'Error: kustomize: replace operation does not apply: doc is missing path: /spec',
   ])('finds nothing in: %s', (text) => {
-    expect(parseErrors(text)).toEqual([]);
+    expect(parseMessage(text)).toEqual([]);
   });
 });
 
@@ -156,18 +156,11 @@ describe('the request is right or absent', () => {
       {},
     ],
   ])('%s', (_, text, request) => {
-    expect(parseErrors(text).map((error) => error.request)).toEqual([request]);
+    expect(parseMessage(text).map((error) => error.request)).toEqual([request]);
   });
 });
 
-describe('limits', () => {
-  test.each([
-    ['x'.repeat(MAX_ERROR_LENGTH + 1), /limit of 256 KB/],
-    [' \r\n', /no error text/],
-  ])('refuses too much and too little', (text, message) => {
-    expect(() => parseErrors(text)).toThrow(message);
-  });
-
+describe('hostile text', () => {
   test.each([
     '\\',
     ' ',
@@ -179,8 +172,8 @@ describe('limits', () => {
     'conversion webhook for a/v1, Kind=',
     'failed calling webhook "a": Post "https://',
     `${'A'.repeat(60)}/${'a'.repeat(60)}/${':a'.repeat(600)} failed calling webhook "a"`,
-  ])('reads the limit of %j, and the error before it', (filler) => {
-    const text = `${ERROR}\n\n`.padEnd(MAX_ERROR_LENGTH, filler);
-    expect(parseErrors(text)[0]).toMatchObject(PARSED);
+  ])('reads a flood of %j, and the error before it', (filler) => {
+    const text = `${ERROR}\n\n`.padEnd(256 * 1024, filler);
+    expect(parseMessage(text)[0]).toMatchObject(PARSED);
   });
 });

@@ -1,12 +1,10 @@
 // Every repeat in these patterns is bounded or cannot overlap its neighbour, so none backtracks for long.
 import { uniqueBy } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
-import { CAUSES, DETAILS, infoOn, type Cause, type Detail, type Reason } from './causes';
+import type { Cause, Reason } from './causes';
+import { reasonOfFailedCall } from './failed-call';
 import { failedRequestBefore, type FailedRequest } from './failed-request';
-import { readPasted, squeeze } from './pasted-text';
+import { readPasted, squeeze, squeezedPattern } from './pasted-text';
 
-export const MAX_ERROR_LENGTH = 256 * 1024;
-const MAX_ERRORS = 20;
 const MAX_QUOTE_LENGTH = 500;
 /** How far to look, on each side of an error's opening words, for the rest of it. */
 const REACH = 1500;
@@ -22,78 +20,93 @@ export interface ParsedError extends Reason {
   readonly group?: string;
   readonly kind?: string;
   readonly policy?: string;
+  /** For a conflict: the field manager that owns the field. */
+  readonly manager?: string;
   /** With no white space in it. */
   readonly expression?: string;
   readonly request: FailedRequest;
 }
 
-const NAME = String.raw`["']{1,2}(?<webhook>[a-z0-9.-]{1,253})["']{1,2}`;
+const QUOTE = `["'\`]{1,2}`;
+const NAME = `${QUOTE}(?<webhook>[a-z0-9.-]{1,253})${QUOTE}`;
 
-const SHAPES: readonly (readonly [Cause, RegExp])[] = [
-  ['call-failed', new RegExp(`failedcalling(?:admission)?webhook${NAME}`, 'gi')],
-  ['denied', new RegExp(`admissionwebhook${NAME}deniedtherequest`, 'gi')],
-  ['dry-run-unsupported', new RegExp(`admissionwebhook${NAME}doesnotsupportdryrun`, 'gi')],
+/** The words with which each kind of error opens. */
+const OPENINGS: readonly (readonly [Cause, string])[] = [
+  ['call-failed', `[Ff]ailed calling (admission)? webhook ${NAME}`],
+  ['denied', `[Aa]dmission webhook ${NAME} denied the request`],
+  ['dry-run-unsupported', `[Aa]dmission webhook ${NAME} does not support dry run`],
+  ['patch-not-allowed', `[Aa]dmission webhook ${NAME} attempted to modify the object`],
   [
     'policy-denied',
-    /AdmissionPolicy'{1,2}(?<policy>[^']{1,253})'{1,2}(?:withbinding'{1,2}[^']{1,253}'{1,2})?deniedrequest/g,
+    `(ValidatingAdmissionP|MutatingAdmissionP|[Pp])olicy ${QUOTE}(?<policy>[^"']{1,253})${QUOTE}` +
+      `(with binding ${QUOTE}[^"']{1,253}${QUOTE})? denied request`,
   ],
   [
     'conversion-failed',
-    /conversionwebhookfor(?<group>[a-z0-9.-]{1,253})\/\w{1,63},Kind=(?<kind>\w{1,63}?)(?:failed|returned)/g,
+    String.raw`conversion webhook for (?<group>[a-z0-9.-]{1,253})/\w{1,63}, Kind=(?<kind>\w{1,63}?) (failed|returned)`,
   ],
-  ['condition-error', /(?<=isforbidden:\[?)expression'(?<expression>.{1,2000}?)'resultedinerror/g],
-  // Kustomize words its own patch errors alike, so the API server's prefix must be there.
+  [
+    'condition-error',
+    String.raw`expression(?<=is forbidden: \[?expression) '(?<expression>(?:(?!is forbidden:).){1,2000}?)' resulted in error`,
+  ],
   [
     'patch-failed',
-    /(?<=Internalerroroccurred:)(?:[a-z]{3,16}operationdoesnotapply|errorinremoveforpath)/g,
+    // Kustomize words its own patch errors alike, so the API server's prefix must be there.
+    '(?<=Internal error occurred:) ([a-z]{3,16} operation does not apply|error in [a-z]{3,7} for path|Unable to access invalid index)',
+  ],
+  [
+    'immutable-field-mutated',
+    'pod updates may not (change fields|add or remove containers)|existing toleration can not be modified',
+  ],
+  // "Would violate" is only a warning.
+  ['pod-security-denied', `violates PodSecurity ${QUOTE}`],
+  [
+    'security-constraint-denied',
+    'unable to validate against any (pod security policy|security context constraint)|' +
+      'PodSecurityPolicy: unable to (admit|validate) pod|no providers available to validate pod request',
+  ],
+  [
+    'ca-bundle-rejected',
+    String.raw`(spec\.conversion\.)?(webhookC|webhook\.c)lientConfig\.caBundle: Invalid value`,
+  ],
+  [
+    'apply-conflict',
+    `conflicts? with ${QUOTE}(?<manager>[^"']{1,128})${QUOTE}[^"']{0,300}?` +
+      String.raw`(\.webhooks(\[name=${NAME}\])?|\.spec\.conversion)`,
   ],
   [
     'request-timeout',
-    /Timeout:requestdidnotcompletewithin|theserverwasunabletoreturnaresponseinthetimeallotted/g,
+    // After a webhook's name, these words are that backend's answer.
+    `(Timeout: request did not complete within|the server was unable to return a response in the time allotted)` +
+      `(?<!calling (admission)? webhook ${QUOTE}[a-z0-9.-]{1,253}${QUOTE}: (failed to call webhook:)? (Timeout|the server)[^:]{0,60}(:[a-z]{1,30})?)`,
   ],
 ];
+
+const SHAPES = OPENINGS.map(([cause, words]) => ({ cause, shape: squeezedPattern(words, 'g') }));
+
+const BROKEN_POLICY = squeezedPattern(
+  'denied request: (failed to configure|compilation (error|failed)|.{0,40} not yet synced)',
+);
 
 /** A URL that was cut short would point to the wrong namesake, so its end must be there. */
 const URL_PATTERN = /Post["']{0,2}(https:\/\/[^"'?]{1,600})(?:\?|["']{1,2}:)/;
 
-const SIGNS = (Object.keys(CAUSES) as Cause[]).flatMap((cause) =>
-  (infoOn({ cause }).signs ?? []).map((sign) => ({ cause, sign: squeeze(sign) })),
-);
-
-/** The earliest sign wins: what follows it may be a quoted response, or the next line of a log. */
-function reasonOfFailedCall(text: string): Reason {
-  const [earliest] = SIGNS.filter(({ sign }) => text.includes(sign)).sort(
-    (a, b) => text.indexOf(a.sign) - text.indexOf(b.sign),
-  );
-  const cause = earliest?.cause ?? 'call-failed';
-  const detail = (Object.keys(DETAILS) as Detail[]).find(
-    (each) =>
-      DETAILS[each].of === cause &&
-      DETAILS[each].signs.some((sign) => text.includes(squeeze(sign))),
-  );
-  return { cause, detail };
+function reasonOf(cause: Cause, body: string): Reason {
+  if (cause === 'call-failed') return reasonOfFailedCall(body);
+  return cause === 'policy-denied' && BROKEN_POLICY.test(body)
+    ? { cause, detail: 'policy-misconfigured' }
+    : { cause };
 }
 
-export function parseErrors(pasted: string): ParsedError[] {
-  if (pasted.length > MAX_ERROR_LENGTH) {
-    throw new UserError(
-      `The text is longer than the limit of ${MAX_ERROR_LENGTH / 1024} KB. Paste only the error.`,
-      'too-large',
-    );
-  }
-  if (!pasted.trim()) throw new UserError('There is no error text to look at.');
-  return parseMessage(pasted).slice(0, MAX_ERRORS);
-}
-
-/** Every error in the message of one Event or condition. It never throws. */
-export function parseMessage(message: string): ParsedError[] {
-  const { squeezed, quote } = readPasted(message);
-  const found = SHAPES.flatMap(([cause, shape]) =>
-    [...squeezed.matchAll(shape)].map((match) => ({ cause, match })),
+/** Every error in a text, in order and with its repeats. */
+export function parseAll(text: string): ParsedError[] {
+  const { squeezed, quote } = readPasted(text);
+  const found = SHAPES.flatMap(({ cause, shape }) =>
+    Array.from(squeezed.matchAll(shape), (match) => ({ cause, match })),
   );
   found.sort((a, b) => a.match.index - b.match.index);
 
-  const errors = found.map(({ cause, match }, position): ParsedError => {
+  return found.map(({ cause, match }, position) => {
     const end = Math.min(
       found[position + 1]?.match.index ?? Infinity,
       match.index + match[0].length + REACH,
@@ -104,13 +117,16 @@ export function parseMessage(message: string): ParsedError[] {
     const isCall = cause === 'call-failed' || cause === 'conversion-failed';
     return {
       ...match.groups,
-      ...(cause === 'call-failed' ? reasonOfFailedCall(body) : { cause }),
+      ...reasonOf(cause, body),
       call: cause === 'conversion-failed' ? reasonOfFailedCall(body) : undefined,
       url: isCall ? URL_PATTERN.exec(body)?.[1] : undefined,
       quote: said.slice(0, MAX_QUOTE_LENGTH),
       request: failedRequestBefore(squeezed.slice(start, match.index)),
     };
   });
-  const identity = (error: ParsedError): string => JSON.stringify({ ...error, quote: undefined });
-  return uniqueBy(errors, identity);
+}
+
+/** Each distinct error in the message of one Event or condition. It never throws. */
+export function parseMessage(message: string): ParsedError[] {
+  return uniqueBy(parseAll(message), (error) => JSON.stringify({ ...error, quote: undefined }));
 }

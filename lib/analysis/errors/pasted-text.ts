@@ -14,6 +14,11 @@ export function squeeze(text: string): string {
   return text.replace(/[\s\\]/g, '');
 }
 
+/** A pattern for squeezed text, which may be written with its spaces. */
+export function squeezedPattern(source: string, flags?: string): RegExp {
+  return new RegExp(source.replaceAll(' ', ''), flags);
+}
+
 function unescape(text: string): string {
   const decoded = text
     .replace(/\\{1,8}(?:u([\da-f]{4})|x([\da-f]{2}))/gi, (_, long?: string, short?: string) =>
@@ -34,15 +39,26 @@ function unescape(text: string): string {
   );
 }
 
+/** Where each character that is not white space stands. */
+function positionsIn(text: string, squeezed: string): Uint32Array {
+  const positions = new Uint32Array(squeezed.length);
+  for (let index = 0, found = 0; found < squeezed.length; index += 1) {
+    if (text[index] === squeezed[found]) positions[found++] = index;
+  }
+  return positions;
+}
+
 export function readPasted(pasted: string): PastedText {
   const text = unescape(pasted);
-  const positions = [...text.matchAll(/\S/g)].map(({ index }) => index);
+  const squeezed = squeeze(text);
+  let positions: Uint32Array | undefined;
   return {
-    squeezed: squeeze(text),
+    squeezed,
     quote: (start, end) => {
+      positions ??= positionsIn(text, squeezed);
       const [paragraph = ''] = text
         .slice(positions[start], positions[end] ?? text.length)
-        .split(/\n\n|\nError from server|",\s?"|"\}/);
+        .split(/\n\n|\nError from server|",\s?"|"\}/, 1);
       return paragraph.replace(/\s+/g, ' ').trim();
     },
   };

@@ -24,6 +24,10 @@ function showServices(kubectl: Kubectl, { namespace }: ServiceRef): string {
   return kubectl(`--namespace=${namespace}`, 'get', 'services,pods', '-o', 'wide');
 }
 
+export function showSystemPods(kubectl: Kubectl): string {
+  return kubectl('--namespace=kube-system', 'get', 'pods', '-o', 'wide');
+}
+
 export function showEndpoints(kubectl: Kubectl, service: ServiceRef): string {
   const selector = `--selector=${SERVICE_NAME_LABEL}=${service.name}`;
   return [

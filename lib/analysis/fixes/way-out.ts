@@ -2,13 +2,20 @@ import { findEndpoint } from '@/lib/analysis/admission/endpoints';
 import { selects } from '@/lib/analysis/admission/labels';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { cellFor, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
-import { showEndpoints, showWebhook } from './diagnostics';
-import type { Fix } from './fix';
-import { deletionFix, exclusionFix, failOpenFix, type FixContext } from './remedies';
-import { healthOf } from '@/lib/analysis/health/backend';
-import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
-import type { ApiResource, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { infoOn, isFailedCall, type Escape, type Reason } from '@/lib/analysis/errors/causes';
+import { healthOf } from '@/lib/analysis/health/backend';
+import { listOf, nearMatches } from '@/lib/base/words';
+import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import {
+  provesAbsence,
+  type ApiResource,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import { showEndpoints, showSystemPods, showWebhook } from './diagnostics';
+import type { Fix } from './fix';
+import { providerAdvice } from './providers';
+import { deletionFix, exclusionFix, failOpenFix, type FixContext } from './remedies';
 
 /** One way to get the request through. Steps come in order of rising risk. */
 export interface Step extends Fix {
@@ -16,6 +23,8 @@ export interface Step extends Fix {
   readonly title: string;
   /** A command that only reads. */
   readonly diagnose?: string;
+  /** Why the command may not be the one that is wanted. */
+  readonly warning?: string;
   /** For an exclusion: the namespaces that the webhook applies to. */
   readonly namespaces?: readonly string[];
 }
@@ -74,12 +83,22 @@ function exclusionFor(context: FixContext, { cause, webhook, namespace }: Situat
   return { ...fix, summary: `${fix.summary} That lets the backend's own pods start.` };
 }
 
+/** Only a warning, because the failed request may be part of an install that creates it. */
+function absenceOf(snapshot: Snapshot, { namespace }: Situation): string | undefined {
+  const { namespaces } = lookup(snapshot);
+  if (!namespace || namespaces.has(namespace) || !provesAbsence(snapshot, 'namespaces'))
+    return undefined;
+  const similar = listOf(nearMatches(namespace, namespaces.keys(), 3));
+  return `There is no namespace ${namespace} in this cluster.${similar && ` Similar names: ${similar}.`}`;
+}
+
 function exclusionStep(context: FixContext, situation: Situation): Step | undefined {
   if (!mayBeNamespaced(context.snapshot, situation)) return undefined;
   return {
     action: 'exclude',
     title: 'Exclude a namespace',
     namespaces: selectedNamespaces(context.snapshot, situation.webhook),
+    warning: absenceOf(context.snapshot, situation),
     ...exclusionFor(context, situation),
   };
 }
@@ -101,29 +120,35 @@ function escapeStep(context: FixContext, escape: Escape, situation: Situation): 
   }
 }
 
-export function cureStep(reason: Reason, diagnose?: string): Step {
-  const { cause } = reason;
+function cureTitle({ cause, detail }: Reason): string {
+  const onTheWay = ['unreachable', 'address-not-allowed', 'proxy-intercepted'].includes(cause);
+  if (onTheWay || detail === 'wrong-server') return 'Restore the path to the backend';
+  return isFailedCall(cause) || cause === 'request-timeout'
+    ? 'Restore the backend'
+    : 'Remove the cause';
+}
+
+export function cureStep(snapshot: Snapshot, reason: Reason, diagnose?: string): Step {
   return {
     action: 'cure',
-    title:
-      isFailedCall(cause) || cause === 'request-timeout'
-        ? 'Restore the backend'
-        : 'Remove the cause',
-    summary: infoOn(reason).cure,
+    title: cureTitle(reason),
+    summary: [infoOn(reason).cure, providerAdvice(snapshot, reason)].filter(Boolean).join(' '),
     diagnose,
   };
 }
 
+function diagnosticFor({ kubectl }: FixContext, { cause, detail, webhook }: Situation): string {
+  if (detail === 'tunnel-down') return showSystemPods(kubectl);
+  const { service } = webhook.backend;
+  return service && isFailedCall(cause)
+    ? showEndpoints(kubectl, service)
+    : showWebhook(kubectl, webhook);
+}
+
 /** Only the steps that would let this very request through. */
 export function wayOut(context: FixContext, situation: Situation): Step[] {
-  const { cause, webhook } = situation;
-  const { service } = webhook.backend;
-  const diagnose =
-    service && isFailedCall(cause)
-      ? showEndpoints(context.kubectl, service)
-      : showWebhook(context.kubectl, webhook);
   return [
-    cureStep(situation, diagnose),
+    cureStep(context.snapshot, situation, diagnosticFor(context, situation)),
     ...infoOn(situation).escapes.flatMap((escape) => escapeStep(context, escape, situation) ?? []),
   ];
 }

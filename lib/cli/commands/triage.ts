@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { MAX_ERROR_BYTES } from '@/lib/analysis/errors/limit';
 import { outputOption, print, printNotice } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { refuseSharedInput, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
@@ -18,14 +19,13 @@ export function triageCommand(): Command {
 
 async function triageError(options: TriageOptions): Promise<void> {
   refuseSharedInput(options, 'the error', ['-']);
-  const [{ readText }, { MAX_ERROR_LENGTH }, { triage }, { triageText }] = await Promise.all([
+  const [{ readText }, { triage }, { triageText }] = await Promise.all([
     import('@/lib/sources/files/read-text'),
-    import('@/lib/analysis/errors/parse'),
     import('@/lib/questions/triage/triage'),
     import('@/lib/present/exports/text/triage'),
   ]);
   if (process.stdin.isTTY) printNotice('Paste the error, then press Ctrl-D.');
-  const text = await readText('-', MAX_ERROR_LENGTH);
+  const text = await readText('-', MAX_ERROR_BYTES);
   const result = triage(await readAnalysis(options), text, options);
   print(options.output === 'json' ? printableJson(result, 2) : triageText(result));
 }

@@ -1,14 +1,15 @@
-import { callsOf, reachOf } from '@/lib/analysis/coverage/coverage';
+import { callsOf, reachOf, type Reach } from '@/lib/analysis/coverage/coverage';
+import { infoOn, isFailedCall, type Cause } from '@/lib/analysis/errors/causes';
+import type { ParsedError } from '@/lib/analysis/errors/parse';
+import { squeeze } from '@/lib/analysis/errors/pasted-text';
 import { healthOf } from '@/lib/analysis/health/backend';
+import type { Operation } from '@/lib/model/snapshot/objects';
 import {
   backendUrl,
   type ApiResource,
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall } from '@/lib/analysis/errors/causes';
-import type { ParsedError } from '@/lib/analysis/errors/parse';
-import { squeeze } from '@/lib/analysis/errors/pasted-text';
 
 export interface Suspects {
   /** Likeliest first. */
@@ -23,6 +24,26 @@ function sameUrl(a: string, b: string): boolean {
   return plain(a) === plain(b);
 }
 
+/** These errors also occur with no webhook involved, so even a lone suspect may be innocent. */
+const MAY_BE_NO_WEBHOOK: readonly Cause[] = [
+  'request-timeout',
+  'immutable-field-mutated',
+  'pod-security-denied',
+  'security-constraint-denied',
+];
+
+export function mayBeNoWebhook({ cause }: ParsedError): boolean {
+  return MAY_BE_NO_WEBHOOK.includes(cause);
+}
+
+function podMutators(snapshot: Snapshot, operation: Operation): Webhook[] {
+  const isPodWrite = ({ cell }: Reach): boolean =>
+    cell.operation === operation && cell.endpoint.api.name === 'pods' && !cell.endpoint.subresource;
+  return snapshot.webhooks.filter(
+    (webhook) => webhook.type === 'mutating' && callsOf(snapshot, webhook).some(isPodWrite),
+  );
+}
+
 function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
   const { webhooks } = snapshot;
   // Quotes get doubled on the way, and `|` or `>` at the start of a line is taken for a margin.
@@ -35,6 +56,15 @@ function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
     case 'patch-failed':
       return webhooks.filter(
         (webhook) => webhook.type === 'mutating' && callsOf(snapshot, webhook).length > 0,
+      );
+    case 'immutable-field-mutated':
+      return podMutators(snapshot, 'UPDATE');
+    case 'pod-security-denied':
+    case 'security-constraint-denied':
+      return podMutators(snapshot, 'CREATE');
+    case 'patch-not-allowed':
+      return webhooks.filter(
+        ({ type, webhook }) => type === 'mutating' && webhook === error.webhook,
       );
     case 'request-timeout':
       return webhooks.filter((webhook) => callsOf(snapshot, webhook).length > 0);
@@ -80,7 +110,7 @@ export function suspectsFor(
     webhooks: fitting.sort(
       (a, b) => likelihood(snapshot, b, error) - likelihood(snapshot, a, error),
     ),
-    certain: fitting.length === 1 && error.cause !== 'request-timeout',
+    certain: fitting.length === 1 && !mayBeNoWebhook(error),
   };
 }
 

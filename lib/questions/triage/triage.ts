@@ -1,10 +1,16 @@
+import type { CheckContext } from '@/lib/analysis/checks/check';
+import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import { resourceOf } from '@/lib/analysis/errors/failed-request';
+import type { ParsedError } from '@/lib/analysis/errors/parse';
+import { showCrd, showEndpoints } from '@/lib/analysis/fixes/diagnostics';
+import type { FixContext } from '@/lib/analysis/fixes/remedies';
+import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
+import { healthOf } from '@/lib/analysis/health/backend';
+import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
+import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { isDnsLabel } from '@/lib/base/names';
 import { listOf, nearMatches } from '@/lib/base/words';
-import { showCrd, showEndpoints } from '@/lib/analysis/fixes/diagnostics';
-import type { FixContext } from '@/lib/analysis/fixes/remedies';
-import { healthOf } from '@/lib/analysis/health/backend';
-import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import type { FailurePolicy } from '@/lib/model/snapshot/objects';
@@ -15,18 +21,18 @@ import {
   type Snapshot,
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall, type Cause } from '@/lib/analysis/errors/causes';
-import { resourceOf } from '@/lib/analysis/errors/failed-request';
-import { parseErrors, type ParsedError } from '@/lib/analysis/errors/parse';
-import { suspectsFor } from './suspects';
 import { backendState, brokenInSameChain, webhookState, type CurrentState } from './current-state';
-import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
+import { errorsIn, type PastedError } from './pasted-errors';
+import { mayBeNoWebhook, suspectsFor } from './suspects';
 
-export interface Diagnosis {
-  readonly cause: Cause;
+export interface Diagnosis extends Reason {
   readonly message: string;
   /** The part of the pasted text that this is about. */
   readonly quote: string;
+  /** How often the text holds this error. */
+  readonly count: number;
+  /** Of the requests that failed, as far as the text says. */
+  readonly namespaces: readonly string[];
   /** Likeliest first. */
   readonly candidates: readonly WebhookRef[];
   /** The one that the steps are for: the only candidate, or the one that was chosen. */
@@ -34,6 +40,8 @@ export interface Diagnosis {
   /** The CRD of a failed conversion. */
   readonly crd?: string;
   readonly policy?: string;
+  /** The team's own runbook, from `hookscope.yaml`. */
+  readonly runbook?: string;
   readonly today?: CurrentState;
   readonly alsoBroken: readonly (WebhookRef & {
     readonly failurePolicy: FailurePolicy;
@@ -43,8 +51,11 @@ export interface Diagnosis {
 }
 
 /** The top-level fields repeat the first of `errors`. */
-export interface Triage extends Envelope, Pick<Diagnosis, 'cause' | 'message' | 'candidates'> {
+export interface Triage
+  extends Envelope, Pick<Diagnosis, 'cause' | 'detail' | 'message' | 'candidates'> {
   readonly errors: readonly Diagnosis[];
+  /** How many more distinct errors the text holds. */
+  readonly omitted: number;
 }
 
 export interface TriageChoices {
@@ -54,11 +65,12 @@ export interface TriageChoices {
   readonly candidate?: string;
 }
 
-const MAX_CANDIDATES = 10;
+const MAX_ERRORS = 20;
 
 function describe(error: ParsedError): string {
-  const { cause, webhook } = error;
+  const { cause, webhook, manager } = error;
   const { meaning } = infoOn(error);
+  if (manager) return `${meaning} That manager is ${manager}.`;
   return isFailedCall(cause) ? `The API server could not call ${webhook}: ${meaning}` : meaning;
 }
 
@@ -82,7 +94,11 @@ function diagnoseConversion(
     crd: api.name,
     today: backendState(snapshot, api.conversion, call),
     steps: [
-      cureStep(call, service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name)),
+      cureStep(
+        snapshot,
+        call,
+        service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name),
+      ),
       {
         action: 'cure',
         title: 'Meanwhile, use the storage version',
@@ -92,11 +108,16 @@ function diagnoseConversion(
   };
 }
 
-function whyNoSuspect(snapshot: Snapshot, { webhook }: ParsedError): CurrentState {
+function whyNoSuspect(snapshot: Snapshot, error: ParsedError): CurrentState {
+  const { webhook } = error;
+  const isProven = provesAbsence(snapshot, ...CONFIGURATION_INPUTS);
+  if (isProven && mayBeNoWebhook(error)) {
+    return { state: 'unknown', message: 'No webhook in this cluster could cause this error now.' };
+  }
   const subject = webhook ? `No webhook called ${webhook}` : 'No webhook that fits this error';
   const names = snapshot.webhooks.map((each) => each.webhook);
   const similar = webhook ? listOf(nearMatches(webhook, names, 3)) : '';
-  const reason = provesAbsence(snapshot, ...CONFIGURATION_INPUTS)
+  const reason = isProven
     ? 'is in this cluster now. It was removed, or the error is from another cluster.'
     : 'is among the configurations that were read.';
   return {
@@ -105,10 +126,27 @@ function whyNoSuspect(snapshot: Snapshot, { webhook }: ParsedError): CurrentStat
   };
 }
 
+interface Choices extends TriageChoices {
+  /** One namespace is chosen for the whole text, so it may be meant for another of its errors. */
+  readonly isOneOfSeveral: boolean;
+}
+
+function namespaceToExclude(
+  { namespaces }: PastedError,
+  { namespace: chosen, isOneOfSeveral }: Choices,
+): { namespace?: string; warning?: string } {
+  const [named] = namespaces;
+  if (!chosen || !named || namespaces.includes(chosen)) return { namespace: chosen ?? named };
+  return {
+    namespace: isOneOfSeveral ? named : chosen,
+    warning: `This error is from ${listOf(namespaces)}, so excluding ${chosen} would not help.`,
+  };
+}
+
 function diagnoseWebhook(
   context: FixContext,
-  error: ParsedError,
-  choices: TriageChoices,
+  error: PastedError,
+  choices: Choices,
 ): Partial<Diagnosis> {
   const { snapshot } = context;
   const { cause, detail } = error;
@@ -116,12 +154,14 @@ function diagnoseWebhook(
   const { webhooks, certain } = suspectsFor(snapshot, error, resource);
   if (webhooks.length === 0) return { today: whyNoSuspect(snapshot, error) };
 
-  const candidates = webhooks.slice(0, MAX_CANDIDATES).map(refOf);
+  const candidates = webhooks.map(refOf);
   const webhook = certain
     ? webhooks[0]
     : webhooks.find((each) => webhookKey(each) === choices.candidate);
   // A command for a webhook that may be innocent would do harm and cure nothing.
-  if (!webhook) return { candidates, steps: [cureStep(error)] };
+  if (!webhook) return { candidates };
+
+  const { namespace, warning } = namespaceToExclude(error, choices);
   return {
     candidates,
     webhook: refOf(webhook),
@@ -131,40 +171,73 @@ function diagnoseWebhook(
       failurePolicy: other.failurePolicy,
       message: healthOf(snapshot, other.backend).message,
     })),
-    steps: wayOut(context, {
-      cause,
-      detail,
-      webhook,
-      resource,
-      namespace: choices.namespace ?? error.request.namespace,
-    }),
+    steps: wayOut(context, { cause, detail, webhook, resource, namespace }).map((step) =>
+      step.action === 'exclude' && warning
+        ? { ...step, warning: [step.warning, warning].filter(Boolean).join(' ') }
+        : step,
+    ),
   };
 }
 
-function diagnose(context: FixContext, error: ParsedError, choices: TriageChoices): Diagnosis {
-  const { cause, quote, policy } = error;
-  const basics = {
+function diagnoseCause(
+  context: FixContext,
+  error: PastedError,
+  choices: Choices,
+): Partial<Diagnosis> {
+  switch (error.cause) {
+    case 'policy-denied':
+      return { policy: error.policy };
+    case 'apply-conflict':
+    case 'ca-bundle-rejected':
+      return {};
+    case 'conversion-failed':
+      return diagnoseConversion(context, error);
+    default:
+      return diagnoseWebhook(context, error, choices);
+  }
+}
+
+/** The check that reports the same fault. */
+function checkFor(error: ParsedError): string | undefined {
+  if (error.cause === 'conversion-failed') return 'conversion-unreachable';
+  return isFailedCall(error.cause) ? (infoOn(error).visibleAs ?? 'calls-failing') : undefined;
+}
+
+function diagnose(context: CheckContext, error: PastedError, choices: Choices): Diagnosis {
+  const { cause, detail, quote, count, namespaces } = error;
+  const { runbooks } = context.config;
+  const found = diagnoseCause(context, error, choices);
+  return {
     cause,
+    detail,
     message: describe(error),
     quote,
+    count,
+    namespaces,
+    runbook:
+      own(runbooks.webhooks, found.webhook?.webhook ?? error.webhook ?? '') ??
+      own(runbooks.checks, checkFor(error) ?? ''),
     candidates: [],
     alsoBroken: [],
-    steps: [],
+    steps: [cureStep(context.snapshot, error)],
+    ...found,
   };
-  if (cause === 'policy-denied') return { ...basics, policy, steps: [cureStep(error)] };
-  if (cause === 'conversion-failed') return { ...basics, ...diagnoseConversion(context, error) };
-  return { ...basics, ...diagnoseWebhook(context, error, choices) };
 }
 
-export function triage(context: FixContext, text: string, choices: TriageChoices = {}): Triage {
+export function triage(context: CheckContext, text: string, choices: TriageChoices = {}): Triage {
   if (choices.namespace !== undefined && !isDnsLabel(choices.namespace)) {
     throw new UserError(`"${choices.namespace}" is not the name of a namespace.`);
   }
-  const errors = parseErrors(text).map((error) => diagnose(context, error, choices));
+  const all = errorsIn(text);
+  const errors = all
+    .slice(0, MAX_ERRORS)
+    .map((error) => diagnose(context, error, { ...choices, isOneOfSeveral: all.length > 1 }));
   const {
     cause = 'unrecognized',
-    message = infoOn({ cause: 'unrecognized' }).meaning,
+    detail,
+    message = infoOn({ cause }).meaning,
     candidates = [],
   } = errors[0] ?? {};
-  return { ...envelopeOf(context.snapshot), cause, message, candidates, errors };
+  const omitted = all.length - errors.length;
+  return { ...envelopeOf(context.snapshot), cause, detail, message, candidates, errors, omitted };
 }

@@ -1,16 +1,17 @@
 // The routes that take a body. What is sent is used for the one answer, and never stored or logged.
 import * as z from 'zod';
+import { MAX_ERROR_BYTES } from '@/lib/analysis/errors/limit';
 import { parseWith } from '@/lib/base/validation';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { against, proposing, type Comparison } from '@/lib/questions/diff/compare';
-import type { ClusterState } from '@/lib/server/cluster-state';
 import { explain, type Explanation } from '@/lib/questions/simulator/explain';
 import { explainManifest } from '@/lib/questions/simulator/inputs';
 import { requestShape, userInfoShape } from '@/lib/questions/simulator/request';
-import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { triage, type Triage } from '@/lib/questions/triage/triage';
+import type { ClusterState } from '@/lib/server/cluster-state';
 import { parseDocuments } from '@/lib/sources/files/documents';
 import { MAX_UPLOAD_BYTES } from '@/lib/sources/files/limits';
 import { parseUpload } from '@/lib/sources/files/read-manifests';
-import { triage, type Triage } from '@/lib/questions/triage/triage';
 import { loadedAnalysis, queryOf, readBody, readBytes } from './requests';
 
 const explainBody = z.object({ request: requestShape });
@@ -45,7 +46,9 @@ export async function answerManifest(
 }
 
 export async function answerTriage(cluster: ClusterState, request: Request): Promise<Triage> {
-  const { error, ...choices } = parseWith(triageBody, await readBody(request), 'The request');
+  // The text grows when it is escaped as JSON.
+  const body = await readBody(request, 3 * MAX_ERROR_BYTES);
+  const { error, ...choices } = parseWith(triageBody, body, 'The request');
   return triage(loadedAnalysis(cluster), error, choices);
 }
 

@@ -42,8 +42,8 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
   return readUpTo(maxBytes, NAME, (request.body ?? []) as AsyncIterable<Uint8Array>);
 }
 
-export async function readBody(request: Request): Promise<unknown> {
-  const text = decode(NAME, await readBytes(request, MAX_BODY_BYTES));
+export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<unknown> {
+  const text = decode(NAME, await readBytes(request, maxBytes));
   const [document, ...more] = parseDocuments(NAME, text);
   if (!document || more.length > 0) throw new UserError('The body must be one JSON object.');
   return document.value;

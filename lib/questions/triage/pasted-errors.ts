@@ -1,0 +1,76 @@
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { isDnsLabel } from '@/lib/base/names';
+import { isFailedCall } from '@/lib/analysis/errors/causes';
+import type { FailedRequest } from '@/lib/analysis/errors/failed-request';
+import { isTooLong, TOO_LONG } from '@/lib/analysis/errors/limit';
+import { parseAll, type ParsedError } from '@/lib/analysis/errors/parse';
+import { eventsIn, type PastedEvent } from './events';
+
+/** An error with all its repeats. */
+export interface PastedError extends ParsedError {
+  readonly count: number;
+  /** Of the requests that failed. */
+  readonly namespaces: readonly string[];
+}
+
+/** These apply objects in other namespaces than their own. */
+const DEPLOYER =
+  /^(Kustomization|HelmRelease|HelmChart|Application(Set)?|App|PackageInstall|Bundle(Deployment)?)$/i;
+const POD_CREATOR = /^(ReplicaSet|ReplicationController|DaemonSet|Job)$/i;
+
+function errorsOf({ message, kind = '', namespace = '' }: PastedEvent): ParsedError[] {
+  const implied: FailedRequest = {
+    namespace: isDnsLabel(namespace) && !DEPLOYER.test(kind) ? namespace : undefined,
+    resource: POD_CREATOR.test(kind) && message.includes('Error creating:') ? 'pods' : undefined,
+  };
+  return parseAll(message).map((error) => {
+    const { request } = error;
+    return {
+      ...error,
+      request: {
+        ...request,
+        namespace: request.namespace ?? implied.namespace,
+        resource: request.resource ?? implied.resource,
+      },
+    };
+  });
+}
+
+function fold(repeats: NonEmpty<ParsedError>): PastedError {
+  const [first] = repeats;
+  const requests = repeats.map(({ request }) => request);
+  const namespaces = unique(requests.flatMap(({ namespace }) => namespace ?? []));
+  const isOneResource = unique(requests.map(({ resource, kind }) => resource ?? kind)).length === 1;
+  return {
+    ...first,
+    request: { ...(isOneResource && first.request), namespace: namespaces[0] },
+    count: repeats.length,
+    namespaces,
+  };
+}
+
+/** Only an Event shows where a denial's own words end, so only there do they tell denials apart. */
+function identity({ quote, request, ...error }: ParsedError, isEvent: boolean): string {
+  const isDenial = error.cause === 'denied' || error.cause === 'policy-denied';
+  return JSON.stringify([error, isEvent && isDenial && quote]);
+}
+
+function isOutage({ cause }: ParsedError): boolean {
+  return isFailedCall(cause) || cause === 'conversion-failed';
+}
+
+/** In the order of the text. Events have no order that means anything, so outages come first. */
+export function errorsIn(pasted: string): PastedError[] {
+  if (isTooLong(pasted)) throw new UserError(TOO_LONG, 'too-large');
+  if (!pasted.trim()) throw new UserError('There is no error text to look at.');
+
+  const events = eventsIn(pasted);
+  const found = events?.flatMap(errorsOf) ?? parseAll(pasted);
+  const errors = [...groupBy(found, (error) => identity(error, Boolean(events))).values()].map(
+    fold,
+  );
+  return events
+    ? errors.sort((a, b) => Number(isOutage(b)) - Number(isOutage(a)) || b.count - a.count)
+    : errors;
+}
