@@ -9,6 +9,7 @@ const TONES: Record<InputState, Tone> = {
   synced: 'good',
   loading: 'info',
   absent: 'info',
+  'not-recorded': 'info',
   stale: 'warning',
   forbidden: 'warning',
   error: 'critical',
@@ -34,7 +35,7 @@ export function InputTable({ inputs }: { inputs: readonly Input[] }): ReactNode 
       rows={inputs}
       columns={{
         Input: ({ resource }) => <span className="font-mono text-sm">{resource}</span>,
-        State: ({ state }) => <Badge tone={TONES[state]}>{state}</Badge>,
+        State: ({ state }) => <Badge tone={TONES[state]}>{state.replace('-', ' ')}</Badge>,
         Note: (input) => (
           <span className="text-muted">
             <InputNote {...input} />

@@ -40,20 +40,21 @@ fleet:
 config: {}
 
 # Webhook configurations, CRDs, Namespaces and discovery are always readable. With a group below
-# switched off, the checks that need it are reported as not evaluated.
+# switched off, the checks that need it are reported as not evaluated. Pod templates can
+# hold literal secrets: Hookscope drops them, but its account can read them.
 rbac:
   create: true
-  # Services and EndpointSlices.
-  backends: true
-  # Deployments, StatefulSets and DaemonSets, for lock-outs. Pod templates can hold literal secrets.
-  workloads: true
-  # cert-manager Certificates.
-  certificates: true
-  # Admission policies and their bindings.
-  policies: true
-  # ClusterRoles, ClusterRoleBindings and APIServices, which can own a configuration.
+  # APIServices, ClusterRoleBindings and ClusterRoles.
   owners: true
-  # The API server's /metrics, for each webhook's latency and rejections.
+  # Certificates.
+  certificates: true
+  # DaemonSets, Deployments and StatefulSets.
+  workloads: true
+  # EndpointSlices and Services.
+  backends: true
+  # MutatingAdmissionPolicies, MutatingAdmissionPolicyBindings, ValidatingAdmissionPolicies and ValidatingAdmissionPolicyBindings.
+  policies: true
+  # The API server's /metrics.
   metrics: true
 
 serviceAccount:

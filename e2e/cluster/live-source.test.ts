@@ -63,9 +63,9 @@ describe('reading once', () => {
     });
     expect(capture.inputs.map(({ resource }) => resource)).toEqual(INPUT_NAMES);
     expect(capture.inputs.filter(({ state }) => state !== 'synced')).toEqual([
+      { resource: 'certificates', state: 'absent' },
       { resource: 'mutatingadmissionpolicies', state: 'absent' },
       { resource: 'mutatingadmissionpolicybindings', state: 'absent' },
-      { resource: 'certificates', state: 'absent' },
     ]);
     for (const kind of ['Service', 'EndpointSlice', 'Deployment']) {
       expect(keysOf(capture, kind)).toEqual([`${kind}/default/hook`]);
@@ -220,6 +220,34 @@ describe('watching', () => {
     }
     watched.stop();
     await expect.poll(proxy.openConnections).toBe(0);
+  });
+
+  test('above 24 backends, the old EndpointSlices are followed until the new watch has listed', async () => {
+    const services = Array.from({ length: 30 }, (_, index) => `n${index}/s`);
+    await create(plane, CONFIGURATIONS, configuration('many', [...services, 'default/hook']));
+    const proxy = await proxyFor(plane);
+    const watched = watch(sourceFor(proxy.kubeconfig));
+    await watched.healthy();
+    const since = watched.captures.length;
+
+    proxy.setFault(({ query }) =>
+      query.get('labelSelector')?.includes('unrelated') ? 'hang' : undefined,
+    );
+    await create(plane, CONFIGURATIONS, configuration('one-more', ['default/unrelated']));
+    await expect.poll(() => watched.object('Service/default/unrelated')).toBeDefined();
+    expect(watched.latest().pending).toEqual(['Service/default/unrelated']);
+
+    await plane.request('PATCH', `${SLICES}/hook`, { ports: [{ port: 9443 }] });
+    await expect.poll(() => watched.object('EndpointSlice/default/hook').ports).toHaveLength(1);
+    for (const capture of watched.captures.slice(since)) {
+      expect(stateOf(capture, 'endpointslices')).toBe('synced');
+      expect(keysOf(capture, 'EndpointSlice')).toEqual(['EndpointSlice/default/hook']);
+    }
+
+    proxy.setFault();
+    proxy.cutConnections();
+    await expect.poll(() => watched.object('EndpointSlice/default/unrelated')).toBeDefined();
+    expect(watched.latest().pending).toBeUndefined();
   });
 
   test('Certificates are absent until cert-manager is installed', async () => {

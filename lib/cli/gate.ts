@@ -1,10 +1,11 @@
 // How `audit` and `diff` choose their exit code.
 import { Option, type Command } from 'commander';
-import { UserError } from '@/lib/base/errors';
-import { listOf } from '@/lib/base/words';
 import type { NotEvaluated } from '@/lib/analysis/checks/run';
 import { isAtLeast, SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
 import type { Finding } from '@/lib/analysis/report/findings';
+import { UserError } from '@/lib/base/errors';
+import { listOf } from '@/lib/base/words';
+import { isAboutUnrecorded } from '@/lib/model/snapshot/input-messages';
 import { EXIT } from './output';
 
 export interface GateOptions {
@@ -27,7 +28,10 @@ export function applyGate(
   findings: readonly Finding[],
   notEvaluated: readonly NotEvaluated[],
 ): void {
-  const missing = notEvaluated.filter(({ crashed }) => crashed ?? requireComplete);
+  // A stored snapshot cannot gain an input, so one that passed must not fail for a newer check.
+  const missing = notEvaluated.filter(
+    ({ crashed, reason }) => crashed ?? (requireComplete && !isAboutUnrecorded(reason)),
+  );
   if (missing[0]) {
     const checks = listOf(missing.map(({ check }) => check));
     throw new UserError(`Not evaluated: ${checks}. ${missing[0].reason}`);

@@ -4,7 +4,7 @@ import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { reportOf } from '@/lib/analysis/report/report';
-import { isKnown, REQUIRED_INPUTS, type InputState } from '@/lib/model/snapshot/inputs';
+import { INPUT_STATES, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 
 interface Sample {
   readonly labels: Readonly<Record<string, string>>;
@@ -18,15 +18,6 @@ interface Metric {
   readonly labels: readonly string[];
   samples(analysis: Analysis, now: number): readonly Sample[];
 }
-
-const INPUT_STATES: readonly InputState[] = [
-  'synced',
-  'loading',
-  'stale',
-  'forbidden',
-  'absent',
-  'error',
-];
 
 /** Configuration names are the only label values that a cluster chooses, so they are capped. */
 const MAX_EXPIRY_SERIES = 100;

@@ -8,50 +8,7 @@ metadata:
 rules:
   - nonResourceURLs: [/api, /apis]
     verbs: [get]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
-    verbs: [list, watch]
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    verbs: [list, watch]
-  - apiGroups: [""]
-    resources: [namespaces]
-    verbs: [list, watch]
-  {{- if .Values.rbac.backends }}
-  - apiGroups: [""]
-    resources: [services]
-    verbs: [list, watch]
-  - apiGroups: [discovery.k8s.io]
-    resources: [endpointslices]
-    verbs: [list, watch]
-  {{- end }}
-  {{- if .Values.rbac.workloads }}
-  - apiGroups: [apps]
-    resources: [deployments, statefulsets, daemonsets]
-    verbs: [list, watch]
-  {{- end }}
-  {{- if .Values.rbac.certificates }}
-  - apiGroups: [cert-manager.io]
-    resources: [certificates]
-    verbs: [list, watch]
-  {{- end }}
-  {{- if .Values.rbac.policies }}
-  - apiGroups: [admissionregistration.k8s.io]
-    resources:
-      - validatingadmissionpolicies
-      - validatingadmissionpolicybindings
-      - mutatingadmissionpolicies
-      - mutatingadmissionpolicybindings
-    verbs: [list, watch]
-  {{- end }}
-  {{- if .Values.rbac.owners }}
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [clusterroles, clusterrolebindings]
-    verbs: [list, watch]
-  - apiGroups: [apiregistration.k8s.io]
-    resources: [apiservices]
-    verbs: [list, watch]
-  {{- end }}
+  {{- include "hookscope.inputRules" . | trim | nindent 2 }}
   {{- if .Values.rbac.metrics }}
   - nonResourceURLs: [/metrics]
     verbs: [get]

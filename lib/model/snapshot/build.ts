@@ -1,21 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, haveSameItems, sortBy, uniqueBy } from '@/lib/base/collections';
-import { memoize } from '@/lib/base/memoize';
+import { memoize, memoizeLast } from '@/lib/base/memoize';
 import type { Capture } from './capture';
 import { configurationOf, policyOf } from './defaults';
-import { INPUT_KINDS, OWNER_INPUTS } from './inputs';
+import { INPUT_KINDS, OBJECT_INPUTS, OWNER_INPUTS } from './inputs';
 import {
   NAMESPACE_NAME_LABEL,
   objectKey,
   type ClusterObject,
   type Kind,
-  type KubeObject,
+  type NamespaceObject,
+  type ObjectLists,
 } from './objects';
 import { BUILT_INS, resourcesOf, staleGroups } from './resources';
 import { unknownInputs, type Snapshot } from './snapshot';
 
 const STANDARD_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'].map(
-  (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }),
+  (name): NamespaceObject => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } }),
 );
 
 type OfKind<K extends Kind, Each = ClusterObject> = Each extends ClusterObject
@@ -25,20 +26,39 @@ type OfKind<K extends Kind, Each = ClusterObject> = Each extends ClusterObject
   : never;
 
 /** The API server puts this label on every Namespace. */
-const withNameLabel = memoize((namespace: KubeObject): KubeObject => {
+const withNameLabel = memoize((namespace: NamespaceObject): NamespaceObject => {
   const { metadata } = namespace;
   const labels = { ...metadata.labels, [NAMESPACE_NAME_LABEL]: metadata.name };
   return { ...namespace, metadata: { ...metadata, labels } };
 });
 
-function withStandardNamespaces(given: readonly KubeObject[]): KubeObject[] {
+function withStandardNamespaces(given: readonly NamespaceObject[]): NamespaceObject[] {
   return sortBy(uniqueBy([...given, ...STANDARD_NAMESPACES], objectKey), objectKey);
+}
+
+/** Remembered with the first object, so that a change to one kind does not sort the others again. */
+const sorted = memoizeLast((_first: ClusterObject, objects: readonly ClusterObject[]) =>
+  sortBy(objects, objectKey),
+);
+
+function listsOf(objectsOf: (kind: Kind) => readonly ClusterObject[]): ObjectLists {
+  const lists: Record<string, readonly ClusterObject[]> = {};
+  for (const name of OBJECT_INPUTS) {
+    const { list, kind } = INPUT_KINDS[name];
+    if (list) lists[list] = (lists[list] ?? []).concat(objectsOf(kind));
+  }
+  return lists as ObjectLists;
 }
 
 function snapshotOf(capture: Capture): Snapshot {
   const byKind = groupBy(capture.objects, ({ kind }) => kind);
+  const objectsOf = (kind: Kind): ClusterObject[] => {
+    const objects = byKind.get(kind);
+    return objects ? sorted(objects[0], objects) : [];
+  };
   const all = <K extends Kind>(...kinds: K[]): OfKind<K>[] =>
-    kinds.flatMap((kind) => sortBy(byKind.get(kind) ?? [], objectKey)) as OfKind<K>[];
+    kinds.flatMap(objectsOf) as OfKind<K>[];
+  const lists = listsOf(objectsOf);
 
   const assumesBuiltIns = !capture.discovery && capture.cluster.source !== 'live';
   const discovery = assumesBuiltIns ? BUILT_INS : (capture.discovery ?? []);
@@ -51,7 +71,6 @@ function snapshotOf(capture: Capture): Snapshot {
   const configurations = all('MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration').map(
     configurationOf,
   );
-  const bindings = all('MutatingAdmissionPolicyBinding', 'ValidatingAdmissionPolicyBinding');
   const policies = all('MutatingAdmissionPolicy', 'ValidatingAdmissionPolicy');
   const namespaces = assumesBuiltIns ? withStandardNamespaces(all('Namespace')) : all('Namespace');
   const otherOwners = OWNER_INPUTS.map((name) => INPUT_KINDS[name].kind).filter(
@@ -64,15 +83,12 @@ function snapshotOf(capture: Capture): Snapshot {
     inputs: capture.inputs,
     configurations,
     webhooks: configurations.flatMap(({ webhooks }) => webhooks),
-    policies: policies.map((policy) => policyOf(policy, bindings)),
+    policies: policies.map((policy) => policyOf(policy, lists.bindings)),
     resources: resourcesOf(discovery, crds),
     unlistedGroups: [...staleGroups(discovery), ...aggregatedInFiles],
     crds: crds ?? [],
     namespaces: namespaces.map(withNameLabel),
-    services: all('Service'),
-    endpointSlices: all('EndpointSlice'),
-    workloads: all('Deployment', 'StatefulSet', 'DaemonSet'),
-    certificates: all('Certificate'),
+    ...lists,
     owners: [...namespaces, ...all(...otherOwners)],
     origins: capture.origins ?? {},
     pending: capture.pending ?? [],
@@ -80,7 +96,7 @@ function snapshotOf(capture: Capture): Snapshot {
 }
 
 function isUnchanged(field: string, was: unknown, is: unknown): boolean {
-  if (field === 'inputs' || field === 'origins') return isDeepStrictEqual(was, is);
+  if (['cluster', 'inputs', 'origins'].includes(field)) return isDeepStrictEqual(was, is);
   return Array.isArray(was) && Array.isArray(is) && haveSameItems(was, is);
 }
 

@@ -1,20 +1,19 @@
 import type { ClusterInfo, Origin } from './capture';
-import { isKnown, type Input, type InputName, type InputState } from './inputs';
+import { isKnown, type Input, type InputState } from './input-state';
+import type { InputName } from './inputs';
 import type {
-  CertificateObject,
   ConfigurationObject,
   CrdObject,
-  EndpointSliceObject,
   FailurePolicy,
   KubeObject,
   LabelSelector,
   MatchCondition,
   MatchPolicy,
+  NamespaceObject,
+  ObjectLists,
   Operation,
   RuleManifest,
-  ServiceObject,
   WebhookManifest,
-  WorkloadObject,
 } from './objects';
 
 export type WebhookType = 'mutating' | 'validating';
@@ -117,7 +116,7 @@ export interface ApiResource {
 }
 
 /** One cluster at one moment, with Kubernetes' defaults applied. All analysis starts here. */
-export interface Snapshot {
+export interface Snapshot extends ObjectLists {
   readonly cluster: ClusterInfo;
   readonly complete: boolean;
   readonly inputs: readonly Input[];
@@ -129,11 +128,7 @@ export interface Snapshot {
   /** Aggregated groups that exist but whose resources are not known. */
   readonly unlistedGroups: readonly string[];
   readonly crds: readonly CrdObject[];
-  readonly namespaces: readonly KubeObject[];
-  readonly services: readonly ServiceObject[];
-  readonly endpointSlices: readonly EndpointSliceObject[];
-  readonly workloads: readonly WorkloadObject[];
-  readonly certificates: readonly CertificateObject[];
+  readonly namespaces: readonly NamespaceObject[];
   /** The objects that could own a configuration. */
   readonly owners: readonly KubeObject[];
   readonly origins: Readonly<Record<string, Origin>>;

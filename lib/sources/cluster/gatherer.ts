@@ -1,44 +1,57 @@
-import { indexBy } from '@/lib/base/collections';
+import { isDeepStrictEqual } from 'node:util';
+import { haveSameItems } from '@/lib/base/collections';
+import { memoizeLast } from '@/lib/base/memoize';
+import type { Reference, Referrals } from '@/lib/model/inputs/input-kind';
+import { referenceKey, servicesNamedBy } from '@/lib/model/inputs/scopes';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import {
   CONFIGURATION_INPUTS,
   INPUT_KINDS,
   isKnown,
   OBJECT_INPUTS,
-  POLICY_INPUTS,
   REQUIRED_INPUTS,
   type Input,
-  type InputName,
   type ObjectInput,
 } from '@/lib/model/snapshot/inputs';
-import { objectKey, type ClusterObject, type ServiceObject } from '@/lib/model/snapshot/objects';
+import type { ClusterObject, ConfigurationObject, CrdObject } from '@/lib/model/snapshot/objects';
 import { DiscoveryFeed } from './discovery-feed';
 import type { FeedContext } from './feed';
+import { InputReader, NO_OBJECTS, type Reading } from './input-reader';
 import { inputStateOf, waitingFor } from './input-state';
-import { ObjectFeed } from './object-feed';
-import { onlyReferredTo, referencesOf, type Reference } from './references';
-import { requestPath, scopesFor, type Selection } from './selection';
+import type { ObjectFeed } from './object-feed';
 
-interface Reading {
-  readonly input: Input;
-  readonly objects: readonly ClusterObject[];
-}
-
-/** Every supported Kubernetes serves the other inputs, as v1. */
-const DISCOVERED_INPUTS: readonly InputName[] = [...POLICY_INPUTS, 'certificates'];
-
-const REFERRING_INPUTS = OBJECT_INPUTS.filter((name) => REQUIRED_INPUTS.includes(name));
-const OPTIONAL_INPUTS = OBJECT_INPUTS.filter((name) => !REQUIRED_INPUTS.includes(name));
+type Objects = readonly ClusterObject[];
 
 const NOTHING_SERVED: Capture['discovery'] = [];
+const NO_REFERRALS: Referrals = {
+  configurations: [],
+  backends: [],
+  services: [],
+  endpointSlices: [],
+};
+
+/** The same array while it is made of the same lists. `concat` is many times faster than `flat`. */
+const joined = memoizeLast((_owner: object, lists: readonly Objects[]) =>
+  NO_OBJECTS.concat(...lists),
+);
+
+/** What is referred to is not known until the configurations are. */
+function blockerAmong(configurations: readonly Input[]): Input | undefined {
+  return configurations.some(isKnown)
+    ? configurations.find(({ state }) => state === 'loading')
+    : configurations[0];
+}
 
 /** Runs the feeds that a cluster calls for, and puts what they hold together. */
 export class Gatherer {
   private readonly discovery: DiscoveryFeed;
-  /** For each input, its feeds by request path. */
-  private readonly feeds = new Map<ObjectInput, Map<string, ObjectFeed>>();
-  private objects: readonly ClusterObject[] = [];
-  private objectsByKey = new Map<string, ClusterObject>();
+  private readonly readers = new Map<ObjectInput, InputReader>();
+  private referring: { readonly lists: readonly Objects[]; readonly referrals: Referrals } = {
+    lists: [],
+    referrals: NO_REFERRALS,
+  };
+  /** The backends whose EndpointSlices were last listed. */
+  private listedBackends: readonly Reference[] = [];
   private wasSilent = false;
   private readonly startedAt = Date.now();
 
@@ -55,15 +68,11 @@ export class Gatherer {
 
   /** The state now. Also starts and stops feeds, to follow what is referred to. */
   capture(): Capture {
-    const required = REFERRING_INPUTS.map((name) =>
-      this.follow(name, [{ input: name, version: 'v1' }]),
-    );
-    const readings = [...required, ...this.readOptional(required)];
+    const { readings, pending } = this.readAll();
     const inputs = [
       inputStateOf('discovery', [this.discovery]),
       ...readings.map(({ input }) => input),
     ];
-    this.remember(readings.flatMap(({ objects }) => objects));
     return {
       cluster: {
         id: this.id,
@@ -75,53 +84,92 @@ export class Gatherer {
       inputs,
       // Left out, it would stand for the built-in resources, as it does for files.
       discovery: this.discovery.served ?? NOTHING_SERVED,
-      objects: this.objects,
+      objects: joined(
+        this,
+        readings.map(({ objects }) => objects),
+      ),
+      ...(pending.length > 0 && {
+        pending: pending.map((each) => `Service/${referenceKey(each)}`),
+      }),
     };
   }
 
   stop(): void {
     this.discovery.stop();
-    for (const feed of this.objectFeeds()) feed.stop();
+    for (const reader of this.readers.values()) reader.stop();
     this.context.client.close();
   }
 
   private objectFeeds(): ObjectFeed[] {
-    return [...this.feeds.values()].flatMap((feeds) => [...feeds.values()]);
+    return [...this.readers.values()].flatMap((reader) => reader.feeds());
   }
 
-  private readOptional(required: readonly Reading[]): Reading[] {
-    const references = referencesOf(required.flatMap(({ objects }) => objects));
-    const configurations = required
-      .map(({ input }) => input)
-      .filter(({ resource }) => CONFIGURATION_INPUTS.includes(resource));
-    const blocker = configurations.some(isKnown)
-      ? configurations.find(({ state }) => state === 'loading')
-      : configurations[0];
+  /** Those inputs that others are narrowed by come first. */
+  private readAll(): { readings: Reading[]; pending: readonly Reference[] } {
+    const readings = new Map<ObjectInput, Reading>();
+    let referrals = NO_REFERRALS;
+    let blocker: Input | undefined = undefined;
+    const read = (name: ObjectInput): Reading => {
+      const waits = INPUT_KINDS[name].scope === 'whole-cluster' ? undefined : blocker;
+      const reading =
+        readings.get(name) ??
+        (waits
+          ? { input: waitingFor(name, waits), objects: NO_OBJECTS }
+          : this.readServed(name, referrals));
+      readings.set(name, reading);
+      return reading;
+    };
 
-    // Services come before workloads, which are picked by their selectors.
-    let services: readonly ServiceObject[] = [];
-    return OPTIONAL_INPUTS.map((name) => {
-      const wanted = references[name];
-      if (wanted && blocker) return { input: waitingFor(name, blocker), objects: [] };
-      const reading = this.readServed(name, wanted);
-      if (!wanted) return reading;
-      const objects = onlyReferredTo(reading.objects, wanted, services);
-      if (name === 'services') services = objects as ServiceObject[];
-      return { ...reading, objects };
-    });
+    const configurations = (CONFIGURATION_INPUTS as readonly ObjectInput[]).map(read);
+    blocker = blockerAmong(configurations.map(({ input }) => input));
+    referrals = this.referralsOf(configurations, read('customresourcedefinitions'));
+    const slices = read('endpointslices');
+    referrals = {
+      ...referrals,
+      services: read('services').objects,
+      endpointSlices: slices.objects,
+    } as Referrals;
+    return {
+      readings: OBJECT_INPUTS.map(read),
+      pending: this.unlisted(referrals.backends, slices),
+    };
   }
 
-  private readServed(input: ObjectInput, references?: readonly Reference[]): Reading {
-    const scopes = references ? scopesFor(input, references) : [{}];
-    const version = DISCOVERED_INPUTS.includes(input) ? this.servedVersion(input) : 'v1';
-    const selections = version ? scopes.map((scope) => ({ input, version, ...scope })) : [];
-    const reading = this.follow(input, selections);
-    if (version) return reading;
+  private referralsOf(configurations: readonly Reading[], crds: Reading): Referrals {
+    const lists = [...configurations, crds].map(({ objects }) => objects);
+    if (haveSameItems(lists, this.referring.lists)) return this.referring.referrals;
 
-    const state: Input = this.discovery.served
-      ? { resource: input, state: 'absent' }
-      : waitingFor(input, inputStateOf('discovery', [this.discovery]));
-    return { input: state, objects: [] };
+    const before = this.referring.referrals;
+    const backends = servicesNamedBy(lists.flat() as (ConfigurationObject | CrdObject)[]);
+    const referrals = {
+      ...NO_REFERRALS,
+      configurations: configurations.flatMap(({ objects }) => objects as ConfigurationObject[]),
+      backends: isDeepStrictEqual(backends, before.backends) ? before.backends : backends,
+    };
+    this.referring = { lists, referrals };
+    return referrals;
+  }
+
+  /** New backends, while the EndpointSlices that are known are only those of the old ones. */
+  private unlisted(backends: readonly Reference[], slices: Reading): readonly Reference[] {
+    if (!slices.isBehind) {
+      if (isKnown(slices.input)) this.listedBackends = backends;
+      return [];
+    }
+    const listed = new Set(this.listedBackends.map(referenceKey));
+    return backends.filter((backend) => !listed.has(referenceKey(backend)));
+  }
+
+  private readServed(name: ObjectInput, referrals: Referrals): Reading {
+    const reader = this.readerOf(name);
+    const version = INPUT_KINDS[name].discovered ? this.servedVersion(name) : 'v1';
+    if (version) return reader.read(version, referrals);
+
+    reader.stop();
+    const input: Input = this.discovery.served
+      ? { resource: name, state: 'absent' }
+      : waitingFor(name, inputStateOf('discovery', [this.discovery]));
+    return { input, objects: NO_OBJECTS };
   }
 
   /** Discovery lists a group's preferred version first. */
@@ -132,36 +180,17 @@ export class Gatherer {
     )?.version;
   }
 
-  /** Makes these selections the input's feeds, and reads what they hold so far. */
-  private follow(name: ObjectInput, selections: readonly Selection[]): Reading {
-    const before = this.feeds.get(name) ?? new Map<string, ObjectFeed>();
-    const after = new Map<string, ObjectFeed>();
-    for (const selection of selections) {
-      const path = requestPath(selection);
-      after.set(path, before.get(path) ?? this.startFeed(selection));
-    }
-    for (const [path, feed] of before) if (!after.has(path)) feed.stop();
-    this.feeds.set(name, after);
-
-    const feeds = [...after.values()];
-    const input = inputStateOf(name, feeds);
-    const isWithdrawn = input.state === 'forbidden' && !isKnown(input);
-    return {
-      input,
-      objects: isWithdrawn ? [] : feeds.flatMap((feed) => [...feed.objects.values()]),
-    };
-  }
-
-  private startFeed(selection: Selection): ObjectFeed {
+  private readerOf(name: ObjectInput): InputReader {
     const onChange = (): void => {
-      const changesApis = selection.input === 'customresourcedefinitions';
-      if (changesApis && !feed.failure && feed.currentAt) this.discovery.refreshSoon();
+      const changesApis =
+        name === 'customresourcedefinitions' &&
+        reader.feeds().some(({ failure, currentAt }) => !failure && currentAt);
+      if (changesApis) this.discovery.refreshSoon();
       this.context.onChange();
     };
-    const feed = new ObjectFeed({ ...this.context, onChange }, selection, (key) =>
-      this.objectsByKey.get(key),
-    );
-    return feed.start();
+    const reader = this.readers.get(name) ?? new InputReader(name, { ...this.context, onChange });
+    this.readers.set(name, reader);
+    return reader;
   }
 
   /** A lost heartbeat tells of dead watches long before their own deadlines do. */
@@ -170,14 +199,6 @@ export class Gatherer {
     const isSilent = failure?.kind === 'silent';
     if (isSilent && !this.wasSilent) for (const feed of this.objectFeeds()) feed.interrupt(failure);
     this.wasSilent = isSilent;
-  }
-
-  /** Keeps the array's identity while it holds the same objects. */
-  private remember(objects: readonly ClusterObject[]): void {
-    const known = new Set(this.objects);
-    if (objects.length === known.size && objects.every((object) => known.has(object))) return;
-    this.objects = objects;
-    this.objectsByKey = indexBy(objects, objectKey);
   }
 
   /** The clock stops when a required input goes stale. */

@@ -13,7 +13,8 @@ type WatchEvent =
 
 /** The trimmed objects of one selection: a paged list, then one watch after another. */
 export class ObjectFeed extends Feed {
-  objects = new Map<string, ClusterObject>();
+  private objects = new Map<string, ClusterObject>();
+  private held?: readonly ClusterObject[];
   progress?: Input['progress'];
   /** Where the next watch starts. */
   private resourceVersion?: string;
@@ -22,9 +23,18 @@ export class ObjectFeed extends Feed {
     context: FeedContext,
     private readonly selection: Selection,
     /** Lets an object keep its identity when it moves here from another feed. */
-    private readonly lastCaptured: (key: string) => ClusterObject | undefined,
+    private readonly heldElsewhere: (key: string) => ClusterObject | undefined,
   ) {
     super(context);
+  }
+
+  get(key: string): ClusterObject | undefined {
+    return this.objects.get(key);
+  }
+
+  /** The same array until an object changes. */
+  all(): readonly ClusterObject[] {
+    return (this.held ??= [...this.objects.values()]);
   }
 
   protected async read(signal: AbortSignal): Promise<void> {
@@ -54,6 +64,7 @@ export class ObjectFeed extends Feed {
       this.context.onChange();
     }
     this.objects = listed;
+    this.held = undefined;
     this.resourceVersion = resourceVersion;
     // A feed that has been failing is well again only once its watch works too.
     if (this.currentAt === undefined) this.confirm();
@@ -99,7 +110,9 @@ export class ObjectFeed extends Feed {
     const before = this.objects.get(key);
     if (type === 'DELETED') this.objects.delete(key);
     else this.objects.set(key, this.trim(object));
-    if (this.objects.get(key) !== before) this.context.onChange();
+    if (this.objects.get(key) === before) return;
+    this.held = undefined;
+    this.context.onChange();
   }
 
   /** Gives the object that is already known, if nothing that matters has changed. */
@@ -110,7 +123,7 @@ export class ObjectFeed extends Feed {
     const typed = { ...item, apiVersion: apiVersionOf({ group, version }), kind };
     const trimmed = trimObject(typed as ClusterObject);
     const key = objectKey(trimmed);
-    const known = this.objects.get(key) ?? this.lastCaptured(key);
+    const known = this.objects.get(key) ?? this.heldElsewhere(key);
     return known && isDeepStrictEqual(known, trimmed) ? known : trimmed;
   }
 }

@@ -16,6 +16,7 @@ function isNews(last: Capture, next: Capture, timings: Timings): boolean {
   const age = Date.parse(next.cluster.observedAt) - Date.parse(last.cluster.observedAt);
   return (
     next.objects !== last.objects ||
+    !isDeepStrictEqual(next.pending, last.pending) ||
     next.discovery !== last.discovery ||
     next.cluster.serverVersion !== last.cluster.serverVersion ||
     !isDeepStrictEqual(statesOf(next), statesOf(last)) ||

@@ -1,9 +1,8 @@
 import * as z from 'zod';
+import type { ShapeKit } from '@/lib/model/inputs/shape-kit';
+import { descriptorOf } from '@/lib/model/snapshot/inputs';
 import { OPERATIONS, splitApiVersion, type Kind } from '@/lib/model/snapshot/objects';
 import { fields, time } from './shape-problems';
-
-// Fields and their types. Where a misspelt field would change a verdict, `fields` lists all that
-// the API has; elsewhere `z.object` lists only those that Hookscope reads.
 
 const text = z.string();
 const texts = z.array(text);
@@ -44,7 +43,6 @@ const metadata = fields({
   initializers: unread,
 });
 
-const header = { apiVersion: text, kind: text, metadata };
 const conditions = z.array(z.object({ type: text, status: text, message: text.optional() }));
 
 const selector = fields({
@@ -84,176 +82,41 @@ const matching = {
   namespaceSelector: selector.optional(),
   objectSelector: selector.optional(),
 };
-const failurePolicy = z.enum(['Fail', 'Ignore']).optional();
-const reinvocationPolicy = z.enum(['Never', 'IfNeeded']).optional();
-const matchConditions = z.array(fields({ name: text, expression: text })).optional();
 
-const webhook = {
-  name: text,
+const KIT: ShapeKit = {
+  fields,
+  object: (shape) => z.object(shape),
+  some: (shape) => z.object(shape).partial().optional(),
+  list: (item) => z.array(item),
+  oneOf: (values) => z.enum(values),
+  text,
+  texts,
+  int: z.int(),
+  intOrText: z.union([z.int(), text], 'must be a whole number or text'),
+  flag: z.boolean(),
+  time,
+  labels,
+  unread,
+  header: { apiVersion: text, kind: text, metadata },
+  conditions,
+  selector,
   clientConfig,
-  rules: z.array(fields(rule)).optional(),
-  ...matching,
-  failurePolicy,
-  matchConditions,
-  sideEffects: z.enum(['None', 'NoneOnDryRun', 'Some', 'Unknown']).optional(),
-  timeoutSeconds: z.int().optional(),
-  admissionReviewVersions: texts.optional(),
+  matchConditions: z.array(fields({ name: text, expression: text })),
+  rule,
+  matching,
 };
 
-const policyRules = z.array(fields({ ...rule, resourceNames: texts.optional() })).optional();
-const matchResources = fields({
-  ...matching,
-  resourceRules: policyRules,
-  excludeResourceRules: policyRules,
-}).optional();
-const policySpec = {
-  failurePolicy,
-  matchConstraints: matchResources,
-  matchConditions,
-  paramKind: unread,
-  variables: unread,
-};
-const bindingSpec = { policyName: text, matchResources, paramRef: unread };
-
-const scope = z.enum(['Namespaced', 'Cluster']);
-const strategy = z.enum(['None', 'Webhook']).optional();
-const validation = fields({ openAPIV3Schema: unread }).optional();
-const subresources = fields({ status: z.object({}), scale: z.object({}) })
-  .partial()
-  .optional();
-const crdVersions = z.array(
-  fields({
-    name: text,
-    served: z.boolean().optional(),
-    storage: z.boolean().optional(),
-    deprecated: z.boolean().optional(),
-    schema: validation,
-    subresources,
-    deprecationWarning: unread,
-    additionalPrinterColumns: unread,
-    selectableFields: unread,
-  }),
-);
-const crdSpec = {
-  group: text,
-  names: fields({
-    plural: text,
-    kind: text,
-    singular: text.optional(),
-    shortNames: texts.optional(),
-    listKind: unread,
-    categories: unread,
-  }),
-  preserveUnknownFields: z.boolean().optional(),
-};
-const crdStatus = z.object({ storedVersions: texts, conditions }).partial().optional();
-
-const legacyCrd = fields({
-  ...header,
-  spec: fields({
-    ...crdSpec,
-    scope: scope.optional(),
-    version: text.optional(),
-    versions: crdVersions.optional(),
-    validation,
-    subresources,
-    conversion: fields({
-      strategy,
-      webhookClientConfig: clientConfig.optional(),
-      conversionReviewVersions: texts.optional(),
-    }).optional(),
-    additionalPrinterColumns: unread,
-    selectableFields: unread,
-  }),
-  status: crdStatus,
-});
-
-function withSpec(spec: z.ZodRawShape): z.ZodType {
-  return z.object({ ...header, spec: z.object(spec).partial().optional() });
-}
-
-const workload = withSpec({
-  replicas: z.int(),
-  template: z.object({ metadata: z.object({ labels: labels.optional() }).optional() }),
-});
-
-const SHAPES: Readonly<Record<Kind, z.ZodType>> = {
-  ValidatingWebhookConfiguration: fields({
-    ...header,
-    webhooks: z.array(fields(webhook)).optional(),
-  }),
-  MutatingWebhookConfiguration: fields({
-    ...header,
-    webhooks: z.array(fields({ ...webhook, reinvocationPolicy })).optional(),
-  }),
-  CustomResourceDefinition: fields({
-    ...header,
-    spec: fields({
-      ...crdSpec,
-      scope,
-      versions: crdVersions,
-      conversion: fields({
-        strategy,
-        webhook: fields({ clientConfig, conversionReviewVersions: texts }).partial().optional(),
-      }).optional(),
-    }),
-    status: crdStatus,
-  }),
-  ValidatingAdmissionPolicy: fields({
-    ...header,
-    spec: fields({ ...policySpec, validations: unread, auditAnnotations: unread }),
-    status: unread,
-  }),
-  MutatingAdmissionPolicy: fields({
-    ...header,
-    spec: fields({ ...policySpec, mutations: unread, reinvocationPolicy }),
-  }),
-  ValidatingAdmissionPolicyBinding: fields({
-    ...header,
-    spec: fields({
-      ...bindingSpec,
-      validationActions: z.array(z.enum(['Deny', 'Warn', 'Audit'])).optional(),
-    }),
-  }),
-  MutatingAdmissionPolicyBinding: fields({ ...header, spec: fields(bindingSpec) }),
-  Service: withSpec({
-    type: text,
-    selector: labels,
-    ports: z.array(z.object({ name: text.optional(), port: z.int() })),
-  }),
-  EndpointSlice: z.object({
-    ...header,
-    addressType: text.optional(),
-    ports: z.array(z.object({ name: text, port: z.int() }).partial()).optional(),
-    endpoints: z
-      .array(
-        z.object({
-          addresses: texts,
-          conditions: z.object({ ready: z.boolean().optional() }).optional(),
-          targetRef: z.object({ name: text.optional() }).optional(),
-          nodeName: text.optional(),
-        }),
-      )
-      .optional(),
-  }),
-  Deployment: workload,
-  StatefulSet: workload,
-  DaemonSet: workload,
-  Certificate: z.object({
-    ...header,
-    spec: z.object({ dnsNames: texts.optional() }).optional(),
-    status: z.object({ conditions: conditions.optional() }).optional(),
-  }),
-  APIService: withSpec({ group: text, service: z.object({}) }),
-  Namespace: z.object(header),
-  ClusterRole: z.object(header),
-  ClusterRoleBinding: z.object(header),
-};
+const shapes = new Map<string, z.ZodType>();
 
 export function isLegacy({ apiVersion }: { apiVersion: string }): boolean {
   return splitApiVersion(apiVersion).version === 'v1beta1';
 }
 
+/** A shape is built when a file first holds its kind. */
 export function shapeOf(type: { apiVersion: string; kind: Kind }): z.ZodType {
-  return type.kind === 'CustomResourceDefinition' && isLegacy(type) ? legacyCrd : SHAPES[type.kind];
+  const version = isLegacy(type) ? 'v1beta1' : 'v1';
+  const key = `${type.kind}/${version}`;
+  const shape = shapes.get(key) ?? descriptorOf(type).shape(KIT, version);
+  shapes.set(key, shape);
+  return shape;
 }

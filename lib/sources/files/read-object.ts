@@ -1,6 +1,6 @@
 import { isRecord, sortBy } from '@/lib/base/collections';
 import type { Origin } from '@/lib/model/snapshot/capture';
-import { isNamespacedInput, type ObjectInput } from '@/lib/model/snapshot/inputs';
+import { INPUT_KINDS, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject, CrdObject } from '@/lib/model/snapshot/objects';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { apiRuleProblem } from './api-rules';
@@ -100,7 +100,7 @@ export function readObject(located: Located, input: ObjectInput, isDump: boolean
   const isStored = isDump || Boolean(uid ?? resourceVersion ?? creationTimestamp);
   const metadata = {
     ...written.metadata,
-    namespace: isNamespacedInput(input) ? namespace || 'default' : undefined,
+    namespace: INPUT_KINDS[input].namespaced ? namespace || 'default' : undefined,
   };
   const object = withSortedKeys(trim({ ...written, metadata })) as ClusterObject;
   if (!isStored) refuse(located, templateProblem(object));

@@ -38,7 +38,7 @@ describe('a format-1 snapshot', () => {
   it('leaves an input that it does not record unknown', () => {
     const inputs = saved.inputs.filter(({ resource }) => resource !== 'services');
     expect(open({ ...saved, inputs }).capture.inputs).toContainEqual(
-      expect.objectContaining({ resource: 'services', state: 'error' }),
+      expect.objectContaining({ resource: 'services', state: 'not-recorded' }),
     );
   });
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '@/lib/base/collections';
 import type { Capture } from '@/lib/model/snapshot/capture';
-import { INPUT_NAMES, inputOf, type Input } from '@/lib/model/snapshot/inputs';
+import { INPUT_NAMES, INPUT_STATES, inputOf, type Input } from '@/lib/model/snapshot/inputs';
 import { isHuge } from './limits';
 import { problemError, partOf, type Located } from './located';
 import { readSavedObject } from './read-object';
@@ -35,7 +35,7 @@ const snapshotShape = z.object({
   inputs: z.array(
     z.object({
       resource: text,
-      state: z.enum(['synced', 'loading', 'stale', 'forbidden', 'absent', 'error']),
+      state: z.enum(INPUT_STATES),
       message: text.optional(),
       staleSince: time.optional(),
       progress: z.object({ loaded: z.number(), total: z.number().optional() }).optional(),
@@ -81,10 +81,10 @@ export function isSnapshotDocument({ value }: Located): boolean {
 
 function everyInput(saved: readonly (Omit<Input, 'resource'> & { resource: string })[]): Input[] {
   const missing = INPUT_NAMES.filter((name) => !saved.some(({ resource }) => resource === name));
-  const message = 'The snapshot does not record this input.';
+  const message = 'The snapshot was taken before Hookscope read this input.';
   return [
     ...saved.filter((input): input is Input => INPUT_NAMES.some((name) => name === input.resource)),
-    ...missing.map((resource): Input => ({ resource, state: 'error', message })),
+    ...missing.map((resource): Input => ({ resource, state: 'not-recorded', message })),
   ];
 }
 

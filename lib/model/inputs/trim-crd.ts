@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { own } from '@/lib/base/collections';
-import type { ClientConfig, CrdObject, CrdVersionManifest, Schema } from './objects';
+import type { CrdObject, CrdVersionManifest, Schema } from '@/lib/model/inputs/kinds/crds';
+import type { ClientConfig } from './kubernetes';
 
 /** What `apiextensions.k8s.io/v1beta1` keeps in other places than v1. */
 interface LegacySpec {

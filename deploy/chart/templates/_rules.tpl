@@ -1,0 +1,43 @@
+{{/* Generated from lib/model/inputs by lib/model/snapshot/inputs.test.ts. */}}
+{{- define "hookscope.inputRules" }}
+- apiGroups: ["apiextensions.k8s.io"]
+  resources: [customresourcedefinitions]
+  verbs: [list, watch]
+- apiGroups: ["admissionregistration.k8s.io"]
+  resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [list, watch]
+{{- if .Values.rbac.owners }}
+- apiGroups: ["apiregistration.k8s.io"]
+  resources: [apiservices]
+  verbs: [list, watch]
+- apiGroups: ["rbac.authorization.k8s.io"]
+  resources: [clusterrolebindings, clusterroles]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.certificates }}
+- apiGroups: ["cert-manager.io"]
+  resources: [certificates]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.workloads }}
+- apiGroups: ["apps"]
+  resources: [daemonsets, deployments, statefulsets]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.backends }}
+- apiGroups: ["discovery.k8s.io"]
+  resources: [endpointslices]
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [services]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.policies }}
+- apiGroups: ["admissionregistration.k8s.io"]
+  resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, validatingadmissionpolicies, validatingadmissionpolicybindings]
+  verbs: [list, watch]
+{{- end }}
+{{- end }}

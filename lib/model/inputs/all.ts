@@ -1,0 +1,10 @@
+// Every kind that Hookscope reads. These files export types and descriptors, and nothing else.
+export * from './kinds/certificates';
+export * from './kinds/configurations';
+export * from './kinds/crds';
+export * from './kinds/endpoint-slices';
+export * from './kinds/namespaces';
+export * from './kinds/owners';
+export * from './kinds/policies';
+export * from './kinds/services';
+export * from './kinds/workloads';

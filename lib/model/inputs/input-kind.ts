@@ -1,0 +1,67 @@
+import type * as z from 'zod';
+import type { ConfigurationObject } from '@/lib/model/inputs/kinds/configurations';
+import type { EndpointSliceObject } from '@/lib/model/inputs/kinds/endpoint-slices';
+import type { ServiceObject } from '@/lib/model/inputs/kinds/services';
+import type { KubeObject } from './kubernetes';
+import type { ShapeKit } from './shape-kit';
+
+/** All that Hookscope knows about reading one kind. `all.ts` exports it under the kind's plural. */
+export interface InputKind<Kept extends KubeObject, List extends string = never> {
+  readonly group: string;
+  readonly kind: Kept['kind'];
+  readonly namespaced: boolean;
+  /** Not every cluster serves it, or not as v1, so discovery decides. */
+  readonly discovered?: true;
+  /** The field of the snapshot that lists it. Without one, `buildSnapshot` makes something of it. */
+  readonly list?: List;
+  /** An audit without it would mislead. */
+  readonly required?: true;
+  /** It is looked up when a configuration names it as an owner. */
+  readonly canOwn?: true;
+  /**
+   * It tells how backends fare, and dumps may leave it out. `never-none`: every cluster has some, so
+   * a dump with none did leave it out. In manifests, a broken one is skipped with a note.
+   */
+  readonly evidence?: 'never-none' | 'may-be-none';
+  /** The chart grants `list` and `watch` on it if `rbac.VALUE` is set, or `always`. */
+  readonly chartValue: string;
+  /** Which objects a live source reads. */
+  readonly scope: 'whole-cluster' | Scope<Kept>;
+  /**
+   * The fields to keep, besides the object's type and identity. As an allow-list it bounds memory,
+   * and keeps environments and arguments out of every page. Trimming twice must change nothing.
+   */
+  trim(object: Kept): Partial<Kept>;
+  /** What a file may hold. It must cover each field that `trim` reads or writes. */
+  shape(kit: ShapeKit, version: 'v1' | 'v1beta1'): z.ZodType;
+}
+
+export interface Reference {
+  readonly namespace?: string;
+  readonly name: string;
+}
+
+/** What a scope may narrow by. */
+export interface Referrals {
+  readonly configurations: readonly ConfigurationObject[];
+  /** The Services that admission and conversion webhooks name. */
+  readonly backends: readonly Reference[];
+  /** Those of them that exist. */
+  readonly services: readonly ServiceObject[];
+  readonly endpointSlices: readonly EndpointSliceObject[];
+}
+
+/** What one list, and the watch after it, asks for. With no fields, the whole cluster. */
+export interface Watch {
+  readonly namespace?: string;
+  readonly fieldSelector?: string;
+  readonly labelSelector?: string;
+}
+
+export interface Scope<Kept> {
+  watches(referrals: Referrals): readonly Watch[];
+  /** Drops what a watch that is wider than its purpose brought along. */
+  keeps(referrals: Referrals): (object: Kept) => boolean;
+  /** While new watches list, the input stays known through those that they replace. */
+  readonly knownWhileReplaced?: true;
+}

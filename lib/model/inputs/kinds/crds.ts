@@ -1,0 +1,132 @@
+import type { InputKind } from '@/lib/model/inputs/input-kind';
+import {
+  LAST_APPLIED,
+  type ClientConfig,
+  type Condition,
+  type KubeObject,
+} from '@/lib/model/inputs/kubernetes';
+import { trimCrd } from '@/lib/model/inputs/trim-crd';
+import { identityOf, onlyKeys } from '@/lib/model/inputs/trimming';
+
+export interface Schema {
+  readonly type?: string;
+  readonly pattern?: string;
+  readonly enum?: readonly unknown[];
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly items?: Schema;
+  readonly additionalProperties?: Schema | boolean;
+  readonly 'x-kubernetes-preserve-unknown-fields'?: boolean;
+}
+
+export interface CrdVersionManifest {
+  readonly name: string;
+  readonly served: boolean;
+  readonly storage: boolean;
+  readonly deprecated?: boolean;
+  readonly subresources?: { readonly status?: object; readonly scale?: object };
+  readonly schema?: { readonly openAPIV3Schema?: Schema };
+}
+
+/** Always in the v1 layout: `trimObject` converts v1beta1. */
+export interface CrdObject extends KubeObject<'CustomResourceDefinition'> {
+  readonly spec: {
+    readonly group: string;
+    readonly scope: 'Namespaced' | 'Cluster';
+    readonly names: {
+      readonly plural: string;
+      readonly kind: string;
+      readonly singular?: string;
+      readonly shortNames?: readonly string[];
+    };
+    readonly versions: readonly CrdVersionManifest[];
+    readonly preserveUnknownFields?: boolean;
+    readonly conversion?: {
+      readonly strategy?: 'None' | 'Webhook';
+      readonly webhook?: { readonly clientConfig?: ClientConfig };
+    };
+  };
+  readonly status?: {
+    readonly storedVersions?: readonly string[];
+    readonly conditions?: readonly Condition[];
+  };
+}
+
+const isInjection = (key: string): boolean => key !== LAST_APPLIED && key.includes('inject');
+
+export const customresourcedefinitions: InputKind<CrdObject> = {
+  group: 'apiextensions.k8s.io',
+  kind: 'CustomResourceDefinition',
+  namespaced: false,
+  required: true,
+  canOwn: true,
+  chartValue: 'always',
+  scope: 'whole-cluster',
+  trim: (crd) => ({
+    metadata: {
+      ...identityOf(crd.metadata),
+      annotations: onlyKeys(crd.metadata.annotations, isInjection),
+    },
+    ...trimCrd(crd),
+  }),
+  shape(kit, version) {
+    const { fields, object, some, list, oneOf, text, texts, flag, unread, clientConfig } = kit;
+    const scope = oneOf(['Namespaced', 'Cluster']);
+    const strategy = oneOf(['None', 'Webhook']).optional();
+    const validation = fields({ openAPIV3Schema: unread }).optional();
+    const subresources = fields({ status: object({}), scale: object({}) })
+      .partial()
+      .optional();
+    const versions = list(
+      fields({
+        name: text,
+        served: flag.optional(),
+        storage: flag.optional(),
+        deprecated: flag.optional(),
+        schema: validation,
+        subresources,
+        deprecationWarning: unread,
+        additionalPrinterColumns: unread,
+        selectableFields: unread,
+      }),
+    );
+    const v1 = {
+      scope,
+      versions,
+      conversion: fields({
+        strategy,
+        webhook: fields({ clientConfig, conversionReviewVersions: texts }).partial().optional(),
+      }).optional(),
+    };
+    const v1beta1 = {
+      scope: scope.optional(),
+      version: text.optional(),
+      versions: versions.optional(),
+      validation,
+      subresources,
+      conversion: fields({
+        strategy,
+        webhookClientConfig: clientConfig.optional(),
+        conversionReviewVersions: texts.optional(),
+      }).optional(),
+      additionalPrinterColumns: unread,
+      selectableFields: unread,
+    };
+    return fields({
+      ...kit.header,
+      spec: fields({
+        group: text,
+        names: fields({
+          plural: text,
+          kind: text,
+          singular: text.optional(),
+          shortNames: texts.optional(),
+          listKind: unread,
+          categories: unread,
+        }),
+        preserveUnknownFields: flag.optional(),
+        ...(version === 'v1beta1' ? v1beta1 : v1),
+      }),
+      status: some({ storedVersions: texts, conditions: kit.conditions }),
+    });
+  },
+};

@@ -1,0 +1,71 @@
+import { groupBy } from '@/lib/base/collections';
+import type { InputKind, Reference, Watch } from '@/lib/model/inputs/input-kind';
+import { SERVICE_NAME_LABEL, type KubeObject } from '@/lib/model/inputs/kubernetes';
+import { atMost, labelIn, MAX_WATCHES, referenceKey } from '@/lib/model/inputs/scopes';
+import { identityOf, onlyKeys } from '@/lib/model/inputs/trimming';
+
+export interface EndpointSliceObject extends KubeObject<'EndpointSlice'> {
+  readonly addressType?: string;
+  readonly ports?: readonly { readonly name?: string; readonly port?: number }[];
+  readonly endpoints?: readonly {
+    readonly addresses: readonly string[];
+    readonly conditions?: { readonly ready?: boolean };
+    readonly targetRef?: { readonly name?: string };
+    readonly nodeName?: string;
+  }[];
+}
+
+function slicesOf(services: readonly Reference[], namespace?: string): Watch {
+  const names = services.map(({ name }) => name);
+  return { namespace, labelSelector: labelIn(SERVICE_NAME_LABEL, names) };
+}
+
+export const endpointslices: InputKind<EndpointSliceObject, 'endpointSlices'> = {
+  group: 'discovery.k8s.io',
+  kind: 'EndpointSlice',
+  namespaced: true,
+  list: 'endpointSlices',
+  chartValue: 'backends',
+  scope: {
+    watches({ backends }) {
+      const byNamespace = [...groupBy(backends, ({ namespace }) => namespace)].map(
+        ([namespace, services]) => slicesOf(services, namespace),
+      );
+      return atMost(MAX_WATCHES, byNamespace) ?? [slicesOf(backends)];
+    },
+    keeps({ backends }) {
+      const wanted = new Set(backends.map(referenceKey));
+      return ({ metadata: { namespace, labels } }) =>
+        wanted.has(referenceKey({ namespace, name: labels?.[SERVICE_NAME_LABEL] ?? '' }));
+    },
+    knownWhileReplaced: true,
+  },
+  trim: ({ metadata, addressType, ports, endpoints }) => ({
+    metadata: {
+      ...identityOf(metadata),
+      labels: onlyKeys(metadata.labels, (key) => key === SERVICE_NAME_LABEL),
+    },
+    addressType,
+    ports: ports?.map(({ name, port }) => ({ name, port })),
+    endpoints: endpoints?.map(({ addresses, conditions, targetRef, nodeName }) => ({
+      addresses,
+      conditions: { ready: conditions?.ready },
+      targetRef: targetRef && { name: targetRef.name },
+      nodeName,
+    })),
+  }),
+  shape: ({ object, some, list, text, texts, int, flag, header }) =>
+    object({
+      ...header,
+      addressType: text.optional(),
+      ports: list(some({ name: text, port: int })).optional(),
+      endpoints: list(
+        object({
+          addresses: texts,
+          conditions: some({ ready: flag }),
+          targetRef: some({ name: text }),
+          nodeName: text.optional(),
+        }),
+      ).optional(),
+    }),
+};

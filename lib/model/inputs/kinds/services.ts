@@ -1,0 +1,36 @@
+import type { InputKind } from '@/lib/model/inputs/input-kind';
+import type { KubeObject, Labels } from '@/lib/model/inputs/kubernetes';
+import { byName } from '@/lib/model/inputs/scopes';
+
+export interface ServiceObject extends KubeObject<'Service'> {
+  readonly spec?: {
+    readonly type?: string;
+    readonly selector?: Labels;
+    readonly ports?: readonly { readonly name?: string; readonly port: number }[];
+  };
+}
+
+export const services: InputKind<ServiceObject, 'services'> = {
+  group: '',
+  kind: 'Service',
+  namespaced: true,
+  list: 'services',
+  chartValue: 'backends',
+  scope: byName(({ backends }) => backends),
+  trim: ({ spec }) => ({
+    spec: {
+      type: spec?.type,
+      selector: spec?.selector,
+      ports: spec?.ports?.map(({ name, port }) => ({ name, port })),
+    },
+  }),
+  shape: ({ object, some, list, text, int, labels, header }) =>
+    object({
+      ...header,
+      spec: some({
+        type: text,
+        selector: labels,
+        ports: list(object({ name: text.optional(), port: int })),
+      }),
+    }),
+};

@@ -1,0 +1,100 @@
+// The ways in which inputs narrow what they read.
+import { groupBy, own, unique, uniqueBy } from '@/lib/base/collections';
+import { isDnsLabel } from '@/lib/base/names';
+import type { ConfigurationObject } from '@/lib/model/inputs/kinds/configurations';
+import type { CrdObject } from '@/lib/model/inputs/kinds/crds';
+import type { ServiceObject } from '@/lib/model/inputs/kinds/services';
+import type { Reference, Referrals, Scope, Watch } from './input-kind';
+import type { ClientConfig, KubeObject, Labels } from './kubernetes';
+
+/** Each watch holds a connection. Past this many for one input, wider watches cost less. */
+export const MAX_WATCHES = 24;
+
+export const EVERYWHERE: readonly Watch[] = [{}];
+
+/** The API server accepts any text in a reference. What cannot be a name must stay out of requests. */
+export function isPathSegment(name: string): boolean {
+  return /^(?!\.\.?$)[^/%]+$/.test(name);
+}
+
+export function referenceKey({ namespace = '', name }: Reference): string {
+  return `${namespace}/${name}`;
+}
+
+export function atMost(limit: number, watches: readonly Watch[]): readonly Watch[] | undefined {
+  return watches.length <= limit ? watches : undefined;
+}
+
+export function labelIn(key: string, values: readonly string[]): string {
+  return `${key} in (${unique(values).sort().join(',')})`;
+}
+
+function clientConfigsOf(object: ConfigurationObject | CrdObject): (ClientConfig | undefined)[] {
+  return object.kind === 'CustomResourceDefinition'
+    ? [object.spec.conversion?.webhook?.clientConfig]
+    : (object.webhooks?.map(({ clientConfig }) => clientConfig) ?? []);
+}
+
+/** The value of `Referrals.backends`. */
+export function servicesNamedBy(
+  objects: readonly (ConfigurationObject | CrdObject)[],
+): Reference[] {
+  const services = objects.flatMap(clientConfigsOf).flatMap((each) => each?.service ?? []);
+  return uniqueBy(services, referenceKey)
+    .filter(({ namespace, name }) => isDnsLabel(namespace) && isDnsLabel(name))
+    .map(({ namespace, name }) => ({ namespace, name }));
+}
+
+export function backendNamespaces({ backends }: Referrals): Watch[] {
+  return unique(backends.map(({ namespace }) => namespace)).map((namespace) => ({ namespace }));
+}
+
+export function inBackendNamespace({ backends }: Referrals): (object: KubeObject) => boolean {
+  const wanted = new Set(backends.map(({ namespace }) => namespace));
+  return ({ metadata }) => wanted.has(metadata.namespace);
+}
+
+/** For kinds that are small and seldom change, where one wide watch costs less than several. */
+export const IN_BACKEND_NAMESPACES: Scope<KubeObject> = {
+  watches: (referrals) => atMost(2, backendNamespaces(referrals)) ?? EVERYWHERE,
+  keeps: inBackendNamespace,
+};
+
+function named({ namespace, name }: Reference): Watch {
+  return { namespace, fieldSelector: `metadata.name=${name.replace(/[\\,=]/g, '\\$&')}` };
+}
+
+/** Only the objects that are referred to by name. */
+export function byName(
+  referencesIn: (referrals: Referrals) => readonly Reference[],
+): Scope<KubeObject> {
+  return {
+    watches(referrals) {
+      const references = uniqueBy(referencesIn(referrals), referenceKey);
+      const byNamespace = [...groupBy(references, ({ namespace }) => namespace)].map(
+        ([namespace, all]) => (all.length > 1 ? { namespace } : named(all[0])),
+      );
+      return (
+        atMost(MAX_WATCHES, references.map(named)) ?? atMost(MAX_WATCHES, byNamespace) ?? EVERYWHERE
+      );
+    },
+    keeps(referrals) {
+      const wanted = new Set(referencesIn(referrals).map(referenceKey));
+      return ({ metadata }) => wanted.has(referenceKey(metadata));
+    },
+  };
+}
+
+function selects({ spec }: ServiceObject, labels: Labels | undefined): boolean {
+  const selector = Object.entries(spec?.selector ?? {});
+  return selector.length > 0 && selector.every(([key, value]) => own(labels, key) === value);
+}
+
+/** Tells whether one of these Services selects a pod with this namespace and these labels. */
+export function selectedBy(
+  services: readonly ServiceObject[],
+): (namespace: string | undefined, labels: Labels | undefined) => boolean {
+  const byNamespace = groupBy(services, ({ metadata }) => metadata.namespace);
+  return (namespace, labels) =>
+    byNamespace.get(namespace)?.some((service) => selects(service, labels)) ?? false;
+}

@@ -1,0 +1,109 @@
+import { haveSameItems, uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { memoizeLast } from '@/lib/base/memoize';
+import type { Referrals, Scope } from '@/lib/model/inputs/input-kind';
+import { EVERYWHERE } from '@/lib/model/inputs/scopes';
+import { INPUT_KINDS, isKnown, type Input, type ObjectInput } from '@/lib/model/snapshot/inputs';
+import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
+import type { FeedContext } from './feed';
+import { inputStateOf } from './input-state';
+import { ObjectFeed } from './object-feed';
+import { requestPath, type Selection } from './selection';
+
+type Objects = readonly ClusterObject[];
+
+export interface Reading {
+  readonly input: Input;
+  /** The same array while it holds the same objects. */
+  readonly objects: Objects;
+  /** It comes from feeds that are being replaced, and lacks what only the new ones cover. */
+  readonly isBehind?: boolean;
+}
+
+export const NO_OBJECTS: Objects = [];
+
+const watchesIn = derived((referrals: Referrals, scope: Scope<ClusterObject>) =>
+  scope.watches(referrals),
+);
+
+const keptOf = derived((referrals: Referrals, scope: Scope<ClusterObject>, objects: Objects) =>
+  objects.filter(scope.keeps(referrals)),
+);
+
+/** Feeds may overlap. */
+const joined = memoizeLast((_reader: InputReader, lists: readonly Objects[]): Objects =>
+  lists.length > 1 ? uniqueBy(lists.flat(), objectKey) : (lists[0] ?? NO_OBJECTS),
+);
+
+const hasListed = ({ currentAt }: ObjectFeed): boolean => currentAt !== undefined;
+
+/** Runs the feeds that one input's scope calls for. */
+export class InputReader {
+  private wanted = new Map<string, ObjectFeed>();
+  /** No longer wanted, but running until their replacements have listed. */
+  private retiring = new Map<string, ObjectFeed>();
+  private objects = NO_OBJECTS;
+
+  constructor(
+    private readonly name: ObjectInput,
+    private readonly context: FeedContext,
+  ) {}
+
+  feeds(): ObjectFeed[] {
+    return [...this.wanted.values(), ...this.retiring.values()];
+  }
+
+  /** Starts and stops feeds to follow the referrals, and reads what they hold so far. */
+  read(version: string, referrals: Referrals): Reading {
+    const { scope } = INPUT_KINDS[this.name];
+    const narrowed = scope === 'whole-cluster' ? undefined : scope;
+    const watches = narrowed ? watchesIn(referrals, narrowed) : EVERYWHERE;
+    this.follow(watches.map((watch) => ({ input: this.name, version, ...watch })));
+
+    const isBehind = Boolean(narrowed?.knownWhileReplaced) && this.retiring.size > 0;
+    const judged = isBehind
+      ? this.feeds().filter((feed) => hasListed(feed) || feed.failure)
+      : [...this.wanted.values()];
+    const input = inputStateOf(this.name, judged);
+    if (input.state === 'forbidden' && !isKnown(input)) return { input, objects: NO_OBJECTS };
+
+    const held = joined(
+      this,
+      this.feeds().map((feed) => feed.all()),
+    );
+    const objects = narrowed ? keptOf(referrals, narrowed, held) : held;
+    if (objects !== this.objects && !haveSameItems(objects, this.objects)) this.objects = objects;
+    return { input, objects: this.objects, isBehind };
+  }
+
+  stop(): void {
+    this.follow([]);
+  }
+
+  private follow(selections: readonly Selection[]): void {
+    const running = new Map([...this.retiring, ...this.wanted]);
+    this.wanted = new Map(
+      selections.map((selection) => {
+        const key = requestPath(selection);
+        return [key, running.get(key) ?? this.startFeed(selection)];
+      }),
+    );
+    const isListing = [...this.wanted.values()].some(
+      (feed) => !hasListed(feed) && feed.failure?.kind !== 'forbidden',
+    );
+    this.retiring = new Map();
+    for (const [key, feed] of running) {
+      if (this.wanted.has(key)) continue;
+      if (isListing && hasListed(feed)) this.retiring.set(key, feed);
+      else feed.stop();
+    }
+  }
+
+  private startFeed(selection: Selection): ObjectFeed {
+    const heldElsewhere = (key: string): ClusterObject | undefined =>
+      this.feeds()
+        .find((feed) => feed.get(key))
+        ?.get(key);
+    return new ObjectFeed(this.context, selection, heldElsewhere).start();
+  }
+}
