@@ -10,6 +10,10 @@ export default defineConfig({
       },
       {
         extends: true,
+        test: { name: 'released', include: ['e2e/released/*.test.ts'], hookTimeout: 180_000 },
+      },
+      {
+        extends: true,
         test: {
           name: 'cluster',
           include: ['e2e/cluster/**/*.test.ts'],
