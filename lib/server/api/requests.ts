@@ -5,7 +5,7 @@ import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { ClusterState } from '@/lib/server/cluster-state';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
-import { parseDocuments } from '@/lib/sources/files/documents';
+import { parseJson } from '@/lib/sources/files/parse-json';
 import { tooLarge } from '@/lib/sources/files/limits';
 import { decode, readUpTo } from '@/lib/sources/files/read-text';
 
@@ -44,7 +44,7 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
 
 export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<unknown> {
   const text = decode(NAME, await readBytes(request, maxBytes));
-  const [document, ...more] = parseDocuments(NAME, text);
+  const [document, ...more] = parseJson(NAME, text);
   if (!document || more.length > 0) throw new UserError('The body must be one JSON object.');
   return document.value;
 }

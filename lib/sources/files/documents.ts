@@ -24,22 +24,16 @@ function isSyntaxError(error: unknown): error is UserError {
   return isUserError(error) && error.code === 'bad-input';
 }
 
-function parse(name: string, text: string, options: YamlOptions): Located[] {
-  if (!STARTS_AS_JSON.test(text)) return parseYaml(name, text, options);
-  try {
-    return parseJson(name, text);
-  } catch (error) {
-    // Generators also write JSON values as the documents of a YAML stream.
-    const isYaml = /\.ya?ml$/i.test(name) || /^---/m.test(text);
-    if (isYaml && isSyntaxError(error)) return parseYaml(name, text, options);
-    throw error;
-  }
+/** Generators also write JSON values as the documents of a YAML stream. */
+function isJson(text: string): boolean {
+  return STARTS_AS_JSON.test(text) && !text.includes('\n---');
 }
 
 /** The documents of a YAML or JSON text, without the empty ones. */
 export function locateDocuments(name: string, text: string, options: YamlOptions = {}): Located[] {
   try {
-    return parse(name, text, options).filter(({ value }) => value !== null);
+    const documents = isJson(text) ? parseJson(name, text) : parseYaml(name, text, options);
+    return documents.filter(({ value }) => value !== null);
   } catch (error) {
     if (!isSyntaxError(error)) throw error;
     const [pattern, cause] = LIKELY_CAUSES.find(([each]) => each.test(text)) ?? [];
