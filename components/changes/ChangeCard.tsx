@@ -100,7 +100,7 @@ export function ChangeCard({
       </ul>
       {omitted > 0 && <p className="text-muted">And {omitted} more.</p>}
       {duringGap && (
-        <p className="text-muted">It happened at some time while Hookscope was disconnected.</p>
+        <p className="text-muted">The exact time is unknown, because Hookscope was disconnected.</p>
       )}
     </div>
   );

@@ -70,7 +70,7 @@ function Earlier({ earlier }: ChangesView): ReactNode {
       <p className="text-muted">
         {earlier.length > 0
           ? 'From managedFields, which keeps only the last write of each field manager, and not the old values.'
-          : 'The configurations have no managedFields from before that.'}
+          : 'The configurations’ managedFields record no earlier writes.'}
       </p>
       {earlier.length > 0 && (
         <Table
@@ -90,7 +90,7 @@ function Earlier({ earlier }: ChangesView): ReactNode {
               </>
             ),
             Manager: ({ name }) => <span className="whitespace-nowrap">{name}</span>,
-            'Fields it holds': ({ fields }) => (
+            'Fields it manages': ({ fields }) => (
               <span className="wrap-anywhere text-muted">{fields.join(', ')}</span>
             ),
           }}

@@ -20,7 +20,11 @@ const PARTS = {
 } as const;
 
 function Example({ given, faulty, fixed }: CheckView['example']): ReactNode {
-  const sides = { 'With this in both cases': given, 'This fires': faulty, 'This does not': fixed };
+  const sides = {
+    'Both examples include': given,
+    'This gives a finding': faulty,
+    'This gives no finding': fixed,
+  };
   return (
     <details className="space-y-3">
       <summary className="eyebrow py-1">Example</summary>
@@ -33,7 +37,7 @@ function Example({ given, faulty, fixed }: CheckView['example']): ReactNode {
           index === 0 && !yaml ? null : (
             <div key={title} className={index === 0 ? 'md:col-span-2' : ''}>
               <Section title={title}>
-                <Code label={title}>{yaml || '# Nothing more.'}</Code>
+                <Code label={title}>{yaml || '# No other objects.'}</Code>
               </Section>
             </div>
           ),

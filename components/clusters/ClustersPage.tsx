@@ -75,7 +75,7 @@ function Differences(): ReactNode {
         {(differences) =>
           differences.length === 0 ? (
             <p className="card px-3 py-2 text-muted">
-              Nowhere, among the configurations that readable clusters share.
+              No webhook differs between the clusters that could be read.
             </p>
           ) : (
             <Table

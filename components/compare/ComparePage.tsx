@@ -24,7 +24,7 @@ function Comparison(view: ComparisonView): ReactNode {
   return (
     <>
       <Notice tone="info" title="Comparison.">
-        {caption}. Nothing in the cluster is touched.
+        {caption}. Nothing in the cluster is changed.
       </Notice>
       {!policiesCompared && (
         <Notice tone="warning">Admission policies could not be read, and were not compared.</Notice>
@@ -35,7 +35,7 @@ function Comparison(view: ComparisonView): ReactNode {
         </div>
       </Section>
       {blocks.length > 0 && (
-        <Section title="The rows that change, afterwards">
+        <Section title="Changed rows, as they are after the change">
           <Legend blocks={blocks} />
           <div role="group" aria-label="Matrix" tabIndex={0} className="overflow-x-auto">
             <Matrix blocks={blocks} filterKey={caption} />
@@ -45,11 +45,11 @@ function Comparison(view: ComparisonView): ReactNode {
       <FindingList title="New findings" findings={findings.new} />
       <FindingList title="Resolved findings" findings={findings.resolved} areResolved />
       <FindingList
-        title="Seen on one side, and not evaluated on the other"
+        title="Findings that could not be compared, because a check ran on only one side"
         findings={findings.undetermined}
       />
       {Object.values(findings).flat().length === 0 && (
-        <p className="text-muted">No finding appears or goes.</p>
+        <p className="text-muted">The findings stay the same.</p>
       )}
       <NotEvaluatedList items={notEvaluated} />
     </>

@@ -11,7 +11,7 @@ const OWNER_STATES: Record<OwnerState, readonly [Tone, string]> = {
   alive: ['good', 'Alive'],
   terminating: ['warning', 'Terminating'],
   missing: ['warning', 'Missing'],
-  replaced: ['warning', 'Another uid'],
+  replaced: ['warning', 'Recreated with a different uid'],
   namespaced: ['warning', 'Namespaced kind'],
   'unknown-kind': ['warning', 'Unknown kind'],
   'not-verified': ['accepted', 'Not verified'],
@@ -21,7 +21,9 @@ function Owners({ owners }: ConfigurationView): ReactNode {
   return (
     <ul className="card divide-y divide-line *:px-3 *:py-2">
       {owners.length === 0 && (
-        <li className="text-muted">None. The garbage collector never deletes it.</li>
+        <li className="text-muted">
+          No owners, so the garbage collector never deletes this configuration.
+        </li>
       )}
       {owners.map(({ reference, state, consequence }) => (
         <li key={reference.uid}>
@@ -45,7 +47,7 @@ function Installers({ installers, injector }: ConfigurationView): ReactNode {
         <li key={name}>
           {name}
           <p className="text-muted">
-            It may revert a change by hand {reverts}. Seen from the {evidence}.
+            It may revert a change by hand {reverts}. Detected from the {evidence}.
           </p>
         </li>
       ))}
@@ -58,7 +60,7 @@ export function Ownership(view: ConfigurationView): ReactNode {
   return (
     <>
       <div className="grid items-start gap-5 md:grid-cols-2">
-        <Section title="Owners, and what deletes it">
+        <Section title="Owners and garbage collection">
           <Owners {...view} />
         </Section>
         <Section title="Tracked by">

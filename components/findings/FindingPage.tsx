@@ -99,7 +99,7 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
               )}
             </div>
           </Section>
-          <Section title="See for yourself">
+          <Section title="Check it with kubectl">
             <CopyableCode label="Diagnostic command">{diagnose}</CopyableCode>
           </Section>
           <Section title="Evidence">
@@ -118,7 +118,7 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
             )}
           </Section>
         </div>
-        <Section title="It concerns">
+        <Section title="Affected objects">
           <Related {...finding} />
         </Section>
       </div>

@@ -29,7 +29,7 @@ export function ConversionNote({ backend, neededBy }: Conversion): ReactNode {
         {backend.message}{' '}
         {neededBy.length > 0
           ? `Without it, requests in ${neededBy.join(', ')} fail.`
-          : 'No served version needs it.'}
+          : 'No served version needs conversion.'}
       </p>
     </div>
   );

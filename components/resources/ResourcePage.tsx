@@ -98,7 +98,9 @@ function Resource({ view }: { view: ResourceView }): ReactNode {
         ))}
       </div>
       {view.endpoints.length === 0 && (
-        <p className="text-muted">It can only be read, and reads never reach admission.</p>
+        <p className="text-muted">
+          This resource is read-only, and webhooks are never called for reads.
+        </p>
       )}
       <FindingList
         title="Worth knowing"

@@ -79,7 +79,7 @@ function InputBanners({ inputs, webhooks }: ClusterStatus): ReactNode {
             unread.every(({ state }) => state === 'forbidden') ? 'Forbidden:' : 'Could not read:'
           }
         >
-          {namesOf(unread)}. What depends on that is not evaluated. {details}
+          {namesOf(unread)}. Checks that need this data are not evaluated. {details}
         </Banner>
       )}
       {crds && (
@@ -90,7 +90,7 @@ function InputBanners({ inputs, webhooks }: ClusterStatus): ReactNode {
             value={crds.progress?.total && crds.progress.loaded}
             max={crds.progress?.total}
           />{' '}
-          What depends on them shows as unknown meanwhile.
+          Until they load, results that need them show as unknown.
         </Banner>
       )}
     </>

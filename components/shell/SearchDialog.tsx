@@ -13,7 +13,7 @@ const ITEM =
 function triageLabel(text: string, is: { isError: boolean; isFetching: boolean }): string {
   if (!text) return 'Open triage';
   if (is.isError) return 'Triage this error';
-  return is.isFetching ? 'Searching' : 'Nothing has that name. Triage it as an error';
+  return is.isFetching ? 'Searching' : 'No match. Triage this text as an error message';
 }
 
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {

@@ -53,7 +53,7 @@ function Calls({ called, undecided }: Explanation): ReactNode {
     <ol aria-label="Called" className={LIST}>
       {called.length === 0 && (
         <li className="text-muted">
-          {undecided.length > 0 ? 'No webhook for certain.' : 'No webhook.'}
+          {undecided.length > 0 ? 'No webhook is certain to be called.' : 'No webhook.'}
         </li>
       )}
       {called.map((call, index) => (

@@ -75,8 +75,8 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
                 <p className="text-muted">
                   {other.message}{' '}
                   {other.failurePolicy === 'Fail'
-                    ? 'It can refuse the request next.'
-                    : 'It fails open.'}
+                    ? 'It may refuse the request once the first webhook is fixed.'
+                    : 'Requests pass it unchecked.'}
                 </p>
               </li>
             ))}
@@ -84,7 +84,7 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
         </Section>
       )}
       {steps.length > 0 && (
-        <Section title="The way out: take the first step that you can" level={3}>
+        <Section title="How to recover: use the first step that is possible for you" level={3}>
           <WayOut steps={steps} />
         </Section>
       )}

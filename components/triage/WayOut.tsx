@@ -7,9 +7,9 @@ import type { Tone } from '@/components/ui/tones';
 import type { Step } from '@/lib/analysis/fixes/way-out';
 
 const COSTS: Record<Step['action'], readonly [Tone, string]> = {
-  cure: ['good', 'Loses nothing'],
-  exclude: ['info', 'Unguards one namespace'],
-  'fail-open': ['warning', 'Unguards everything while it fails'],
+  cure: ['good', 'Keeps all protection'],
+  exclude: ['info', 'Turns the webhook off for one namespace'],
+  'fail-open': ['warning', 'Lets all requests pass while the webhook fails'],
   delete: ['critical', 'Last resort'],
 };
 

@@ -45,14 +45,14 @@ function Failure({ error, isPage }: { error: ApiError; isPage?: boolean }): Reac
   return (
     <div role="alert">
       <Placeholder
-        title={isClusterTrouble ? clusterTitle : (TITLES[error.code] ?? 'That did not work')}
+        title={isClusterTrouble ? clusterTitle : (TITLES[error.code] ?? 'The request failed')}
         isPage={isPage}
       >
         <p className="wrap-anywhere whitespace-pre-line">{error.message}</p>
         {isClusterTrouble && (
           <p>
             This does not mean that there are no webhooks. Hookscope keeps trying, and this page
-            will follow.
+            will update when it succeeds.
           </p>
         )}
       </Placeholder>

@@ -29,8 +29,8 @@ function ShortList({ items }: { items: readonly ReactNode[] }): ReactNode {
 }
 
 function Namespaces({ names }: { names?: readonly string[] }): ReactNode {
-  if (!names) return 'Unknown: they have not all been read.';
-  if (names.length === 0) return 'None matches its selector.';
+  if (!names) return 'Unknown: the namespaces have not all been read.';
+  if (names.length === 0) return 'No namespace matches its selector.';
   const items = names.map((name) => (
     <span key={name} className="name">
       {name}
@@ -58,7 +58,7 @@ export function BlastRadius({
         <strong className="font-semibold">
           {failurePolicy === 'Fail' ? 'are refused' : 'pass unchecked'}
         </strong>
-        {isNarrowed && ', as far as its objectSelector and conditions let them in'}.
+        {isNarrowed && ', if they match its objectSelector and conditions'}.
       </p>
       <Facts
         items={{

@@ -121,8 +121,8 @@ export function ObservedTraffic(webhook: WebhookRef): ReactNode {
         </button>
       )}
       <p className="text-sm text-muted">
-        The counts are those of one API server process, whichever answered. Webhooks of the same
-        name and type are added together. No finding depends on them.
+        The counts come from the one API server replica that answered. Webhooks of the same name and
+        type are added together. No finding depends on them.
       </p>
     </div>
   );

@@ -56,8 +56,8 @@ function Namesakes({ name, namesakes, others }: WebhookView & { name: string }):
     >
       {namesakes.length > 1 && (
         <Notice tone="info" title={`${namesakes.length} webhooks have this name.`}>
-          An error does not say which one failed, but its URL does. Compare the addresses below, or{' '}
-          <AppLink href={links.triage()}>paste it into triage</AppLink>.
+          The name in an error does not show which of these failed, but the URL in it does. Compare
+          the addresses below, or <AppLink href={links.triage()}>paste it into triage</AppLink>.
         </Notice>
       )}
       {others > 0 && (

@@ -67,7 +67,7 @@ export interface Check {
   readonly id: string;
   readonly family: Family;
   readonly title: string;
-  /** A word or two for a matrix row. */
+  /** A few words that stand alone on a matrix row. No two checks share them. */
   readonly flag: string;
   /** If one of these is unknown, the check is reported as not evaluated. */
   readonly inputs: readonly InputName[];

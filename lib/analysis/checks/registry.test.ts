@@ -37,6 +37,11 @@ it('registers every check file once, under its own name and family', () => {
   expect(new Set(CHECKS.map(({ id }) => id)).size).toBe(CHECKS.length);
 });
 
+it('gives each check a flag of its own, apart from those that say a backend is down', () => {
+  const flags = CHECKS.map(({ flag }) => flag).filter((flag) => flag !== 'Backend down');
+  expect(flags).toEqual([...new Set(flags)]);
+});
+
 it('finds nothing in a healthy cluster', () => {
   expect(audit({ given: [validator(), mutating([webhook()])] })).toEqual({
     findings: [],

@@ -39,7 +39,7 @@ export function failOpenFix({ snapshot, kubectl }: FixContext, webhook: Webhook)
   return {
     summary: `Let requests pass when ${webhook.webhook} fails.`,
     commands: [setField(kubectl, webhook, 'failurePolicy', 'Ignore')],
-    risk: `While it fails, objects everywhere are ${lostProtection(webhook)}, and nothing revisits them later.`,
+    risk: `While it fails, objects everywhere are ${lostProtection(webhook)}, and they are not sent to it again when it recovers.`,
     revertedBy: whoRevertsField(snapshot, webhook, 'failurePolicy'),
   };
 }

@@ -112,7 +112,7 @@ export function whoReverts(configuration: Configuration, field: ManagedField): s
   const installers = installersOf(configuration).map(
     ({ name, reverts }) => `${name} may revert this ${reverts}.`,
   );
-  if (installers.length > 0) installers.push('Make the same change at the source.');
+  if (installers.length > 0) installers.push('Make the same change in the chart or manifest.');
 
   const controllers = writersOf(configuration, field).filter((manager) => !isApplier(manager));
   const names = listOf(controllers.map(({ name }) => name));

@@ -44,7 +44,7 @@ function consequenceOf(state: OwnerState, others: readonly OwnerState[]): string
     return 'A namespaced object cannot own a cluster-scoped one, so the garbage collector will never delete this configuration.';
   }
   if (state === 'unknown-kind') {
-    return 'The garbage collector leaves it for now. If that kind is installed and the owner is not, it deletes this configuration.';
+    return 'The garbage collector keeps this configuration for now. It will delete it if that kind is installed and the owner does not exist.';
   }
   if (others.includes('namespaced') || others.includes('unknown-kind')) {
     return 'The garbage collector leaves this configuration alone, because it cannot resolve another of its owners.';
@@ -53,13 +53,14 @@ function consequenceOf(state: OwnerState, others: readonly OwnerState[]): string
   const kept = others.some((other) => other !== 'missing' && other !== 'replaced');
   if (state === 'missing' || state === 'replaced') {
     return kept
-      ? 'The garbage collector drops this reference, and keeps the configuration while another owner lives.'
+      ? 'The garbage collector drops this reference, and keeps the configuration while another owner exists.'
       : 'The garbage collector will delete this configuration.';
   }
-  if (kept) return 'Deleting it leaves this configuration in place while another owner lives.';
+  if (kept)
+    return 'Deleting this owner leaves the configuration in place while another owner exists.';
   return state === 'terminating'
     ? 'The garbage collector will delete this configuration once the owner is gone.'
-    : 'Deleting it deletes this configuration.';
+    : 'Deleting this owner deletes the configuration.';
 }
 
 export function ownersOf(snapshot: Snapshot, { object }: Configuration): Owner[] {

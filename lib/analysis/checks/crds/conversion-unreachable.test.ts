@@ -11,7 +11,7 @@ describeCheck(conversionUnreachable, {
   },
   'one served version': {
     given: [crd({ conversion: gone, versions: [version('v1')] })],
-    finds: [{ severity: 'warning', message: 'No served version needs it' }],
+    finds: [{ severity: 'warning', message: 'No served version needs conversion' }],
   },
   'the wrong port': {
     given: [crd({ conversion: clientConfig({ port: 9443 }) })],

@@ -25,7 +25,7 @@ export const conversionUnreachable: Check = {
     impact:
       'Reads and writes fail in every version but the stored one. Namespaces that hold such objects stay terminating, and their garbage collection stops. The CRD still looks healthy, and no failurePolicy applies.',
     diagnosis:
-      'Look at `spec.conversion` of the CRD. `system/webhook-service` is an unreplaced scaffold placeholder.',
+      'Look at `spec.conversion` of the CRD. `system/webhook-service` is a Kubebuilder placeholder that was never replaced.',
     mitigation:
       'Restore the backend. Meanwhile, clients can use the storage version. Do not switch the strategy to `None` unless the schemas are the same, because fields would be dropped from stored objects.',
     ignoreWhen: 'One version is served, and every object is stored in it.',
@@ -64,7 +64,7 @@ export const conversionUnreachable: Check = {
           ...unique(faults.map(({ message }) => message)),
           failing.length > 0
             ? `Requests in ${listOf(failing)} fail.`
-            : 'No served version needs it at the moment.',
+            : 'No served version needs conversion at the moment.',
         ].join(' '),
         evidence: group.map(({ api, backend }) => ({
           field: `${api.name}: spec.conversion.webhook.clientConfig`,

@@ -18,7 +18,7 @@ describeCheck(schemaSiblingDrift, {
     finds: [
       {
         severity: 'info',
-        message: '"1.18.3" is accepted by Gizmo but refused by Gadget. Checks inside webhook code',
+        message: '"1.18.3" is accepted by Gizmo but refused by Gadget. A webhook may also validate',
       },
     ],
   },

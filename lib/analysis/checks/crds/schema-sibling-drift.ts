@@ -87,7 +87,7 @@ export const schemaSiblingDrift: Check = {
   id: 'schema-sibling-drift',
   family: 'crds',
   title: 'Related kinds validate a field differently',
-  flag: 'Schema drift',
+  flag: 'Related kinds validate differently',
   inputs: ['customresourcedefinitions'],
   runbook: {
     severity: 'Info.',
@@ -96,7 +96,7 @@ export const schemaSiblingDrift: Check = {
     impact:
       'A value that one kind accepts is refused when a person or a controller copies it to the other.',
     diagnosis:
-      'The finding lists each pattern, and a value that shows the difference where it finds one. Checks inside webhook code are invisible to Hookscope, and may close the gap.',
+      'The finding lists each pattern, and a value that shows the difference where it finds one. A webhook may enforce the same rule in its code, which Hookscope cannot see.',
     mitigation: 'Give the kinds the same pattern, or normalise the value in a mutating webhook.',
     ignoreWhen: 'The fields share only their name, or a webhook enforces the same rule.',
   },
@@ -121,7 +121,7 @@ export const schemaSiblingDrift: Check = {
           fields.map((field) => field.definition.metadata.name),
         ),
         severity: 'info',
-        message: `Kinds under ${familyOf(definition.spec.group)} give spec.${name} different patterns${describeWitness(fields)}. Checks inside webhook code are not visible here.`,
+        message: `Kinds under ${familyOf(definition.spec.group)} give spec.${name} different patterns${describeWitness(fields)}. A webhook may also validate this field, which Hookscope cannot see.`,
         evidence: fields.map((field) => ({
           field: `${field.definition.spec.names.kind}: spec.${name}`,
           value: field.pattern ?? '(no pattern)',

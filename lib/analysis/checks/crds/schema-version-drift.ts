@@ -89,8 +89,8 @@ const WITH_COLOUR = { spec: { size: { type: 'integer' }, colour: { type: 'string
 export const schemaVersionDrift: Check = {
   id: 'schema-version-drift',
   family: 'crds',
-  title: 'Versions disagree, and nothing converts them',
-  flag: 'Schema drift',
+  title: 'Versions have different schemas and no conversion webhook',
+  flag: 'Version schemas differ',
   inputs: ['customresourcedefinitions'],
   runbook: {
     severity: 'Warning when a field is dropped, info when only patterns or enums differ.',

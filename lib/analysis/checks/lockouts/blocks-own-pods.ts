@@ -110,7 +110,7 @@ export const blocksOwnPods: Check = {
   id: 'blocks-own-pods',
   family: 'lockouts',
   title: 'A webhook blocks its own pods',
-  flag: 'Deadlock',
+  flag: 'Blocks its own pods',
   inputs: ['discovery', 'namespaces', 'services', 'deployments', 'statefulsets', 'daemonsets'],
   runbook: {
     severity: LOCKOUT_SEVERITY,

@@ -76,7 +76,7 @@ export const interceptsControlPlane: Check = {
   id: 'intercepts-control-plane',
   family: 'lockouts',
   title: 'A webhook intercepts the control plane',
-  flag: 'Control plane',
+  flag: 'Intercepts the control plane',
   inputs: ['discovery', 'namespaces'],
   runbook: {
     severity: LOCKOUT_SEVERITY,

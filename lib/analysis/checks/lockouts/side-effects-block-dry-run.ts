@@ -6,7 +6,7 @@ export const sideEffectsBlockDryRun: Check = {
   id: 'side-effects-block-dry-run',
   family: 'lockouts',
   title: 'Side effects block dry runs',
-  flag: 'No dry run',
+  flag: 'Refuses dry runs',
   inputs: [],
   runbook: {
     severity: 'Info, once per configuration.',

@@ -86,7 +86,7 @@ export const timeoutsAddUp: Check = {
   id: 'timeouts-add-up',
   family: 'lockouts',
   title: 'Timeouts add up to the deadline',
-  flag: 'Slow chain',
+  flag: 'Timeouts add up',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning when the `Ignore` webhooks alone reach the deadline, else info.',

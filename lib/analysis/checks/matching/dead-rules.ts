@@ -84,7 +84,7 @@ function mismatchWith(snapshot: Snapshot, rule: Rule, api: ApiResource): string 
     const seen = listOf(endpoint.operations);
     return seen
       ? `Admission sees it only as ${seen}, not ${listOf(rule.operations)}.`
-      : 'It is only read, and reads never reach admission.';
+      : 'It is read-only, and webhooks are never called for reads.';
   }
   if (explainMiss([rule], endpoint, operation).reason === 'scope') {
     return `Its scope is ${rule.scope}, but ${api.name} is ${api.namespaced ? 'namespaced' : 'cluster-scoped'}.`;

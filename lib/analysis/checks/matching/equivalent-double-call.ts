@@ -90,8 +90,8 @@ function onePerVersion(matchPolicy: MatchPolicy): ConfigurationObject {
 export const equivalentDoubleCall: Check = {
   id: 'equivalent-double-call',
   family: 'matching',
-  title: 'Per-version webhooks all get each request',
-  flag: 'Called twice',
+  title: 'Webhooks for different versions all get the same request',
+  flag: 'Called once per version',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning.',

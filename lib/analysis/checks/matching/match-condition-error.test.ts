@@ -10,7 +10,7 @@ const onDelete = { rules: [rule({ operations: ['DELETE'] })] };
 describeCheck(matchConditionError, {
   'request.namespace of a cluster-scoped object': {
     given: [onlyIf("request.namespace != 'a'"), crd({ scope: 'Cluster' })],
-    finds: [{ severity: 'warning', message: 'are refused', withheld: 'Only its author' }],
+    finds: [{ severity: 'warning', message: 'are refused', withheld: 'author knows' }],
   },
   'request.namespace of a namespaced object': {
     given: [onlyIf("request.namespace != 'a'")],

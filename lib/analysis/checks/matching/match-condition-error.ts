@@ -18,7 +18,7 @@ export const matchConditionError: Check = {
   id: 'match-condition-error',
   family: 'matching',
   title: 'A matchCondition fails to evaluate',
-  flag: 'Condition error',
+  flag: 'matchCondition fails',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning.',
@@ -29,7 +29,7 @@ export const matchConditionError: Check = {
     diagnosis:
       'Look for `resulted in error: no such key` in client errors, or try the request in the simulator.',
     mitigation:
-      "Guard the read, as in `!has(request.namespace) || ...` or `request.operation == 'DELETE' || ...`, or narrow the rules.",
+      "Test for the field before reading it, as in `!has(request.namespace) || ...` or `request.operation == 'DELETE' || ...`, or narrow the rules.",
     ignoreWhen: 'The policy is `Ignore`, and those requests are meant to skip the webhook.',
   },
   example: {
@@ -59,9 +59,9 @@ export const matchConditionError: Check = {
         })),
         fix: {
           summary:
-            'Guard the missing field with has() or a test of the operation, or narrow the rules.',
+            'Test for the field with has(), or test the operation, before the condition reads it. Or narrow the rules.',
           withheld:
-            'Only its author knows whether these requests should reach the webhook or skip it.',
+            "Only the webhook's author knows whether these requests should reach the webhook or skip it.",
         },
       };
     }

@@ -37,7 +37,7 @@ describeCheck(matchPolicyExact, {
   },
   'the other version is not served': {
     given: [exact, crd({ versions: [version('v1beta1', { served: false }), version('v1')] })],
-    finds: [{ severity: 'info', message: 'No served version escapes' }],
+    finds: [{ severity: 'info', message: 'No served version skips' }],
   },
   'a sibling covers the other version': {
     given: [validating([webhook({ matchPolicy: 'Exact' }), forBeta('shop')])],
@@ -57,12 +57,12 @@ describeCheck(matchPolicyExact, {
   },
   'the conversion backend is down': {
     given: [exact, converted],
-    finds: [{ withheld: 'not seen to be up' }],
+    finds: [{ withheld: 'down or could not be checked' }],
   },
   'manifests do not show the conversion backend': {
     given: [exact, converted, ...runningApp('converter')],
     complete: false,
-    finds: [{ withheld: 'not seen to be up' }],
+    finds: [{ withheld: 'down or could not be checked' }],
   },
   'the schemas differ and nothing converts': {
     given: [exact, crd({ versions: [version('v1beta1', { spec: {} }), version('v1')] })],

@@ -19,7 +19,7 @@ function conversionDanger(snapshot: Snapshot, { cell, webhook }: Reach): string 
   if (api.origin !== 'custom') return undefined;
   if (api.conversion) {
     if (healthOf(snapshot, api.conversion).state === 'up') return undefined;
-    return `Equivalent needs the conversion webhook of ${api.name}, which is not seen to be up. Without it, ${version} writes fail even under failurePolicy Ignore.`;
+    return `Equivalent needs the conversion webhook of ${api.name}, which is down or could not be checked. Without it, ${version} writes fail even under failurePolicy Ignore.`;
   }
   const sent = matchRules(webhook.rules, cell.endpoint, cell.operation)?.sent.version ?? '';
   if (schemasAgree(snapshot, api, version, sent)) return undefined;
@@ -46,7 +46,7 @@ function dangerOfWidening(
     return 'Another webhook of the same backend covers other versions, and those requests would reach both.';
   }
   if (isDown(snapshot, webhook)) {
-    return 'Its backend is down, so covering more versions would spread the failure.';
+    return 'Its backend is down, so the requests of more versions would be sent to a webhook that cannot answer.';
   }
   if (undefinedResources(snapshot, webhook).length > 0) {
     return 'Without the CRDs it is unknown whether their versions convert.';
@@ -90,18 +90,18 @@ function describeGaps(gaps: readonly Reach[]): string {
 function describeNoGap(snapshot: Snapshot, webhook: Webhook): string {
   const missing = listOf(undefinedResources(snapshot, webhook));
   return missing
-    ? `Whether a version escapes it is unknown, because the manifests do not define ${missing}.`
-    : 'No served version escapes it today.';
+    ? `Whether any version skips it is unknown, because the manifests do not define ${missing}.`
+    : 'No served version skips it today.';
 }
 
 export const matchPolicyExact: Check = {
   id: 'match-policy-exact',
   family: 'matching',
   title: 'matchPolicy is Exact',
-  flag: 'Exact',
+  flag: 'matchPolicy is Exact',
   inputs: API_INPUTS,
   runbook: {
-    severity: 'Warning when a served version escapes the webhook, else info.',
+    severity: 'Warning when a served version skips the webhook, else info.',
     meaning:
       'With `matchPolicy: Exact` the API server calls the webhook only for the versions that its rules list. `Equivalent`, the default since `admissionregistration.k8s.io/v1`, converts other versions and calls it for those too.',
     impact:

@@ -15,8 +15,8 @@ function selectsSomeNamespace({ namespaces }: Snapshot, { namespaceSelector }: W
 export const namespaceSelectorMatchesNothing: Check = {
   id: 'namespace-selector-matches-nothing',
   family: 'matching',
-  title: 'No namespace passes the selector',
-  flag: 'No namespace',
+  title: 'No namespace matches the selector',
+  flag: 'Selects no namespace',
   inputs: [...API_INPUTS, 'namespaces'],
   needsRuntimeState: true,
   runbook: {

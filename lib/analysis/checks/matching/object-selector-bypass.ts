@@ -7,20 +7,19 @@ export const objectSelectorBypass: Check = {
   id: 'object-selector-bypass',
   family: 'matching',
   title: 'A label switches a validator off',
-  flag: 'Opt-out label',
+  flag: 'A label skips validation',
   inputs: [],
   runbook: {
     severity: 'Info.',
     meaning:
       "A validator's `objectSelector` skips objects that carry a certain label. Whoever writes an object chooses its labels.",
-    impact:
-      'The validator is advice, not enforcement: anyone who may create the object can opt out.',
+    impact: 'Anyone who may create the object can skip the validator by adding the label.',
     diagnosis:
       'List the objects that use the label, with `kubectl get RESOURCE --all-namespaces --selector LABEL`.',
     mitigation:
       'Exempt by `namespaceSelector`, or by a matchCondition on `request.userInfo`. Authors of objects control neither.',
     ignoreWhen:
-      'The opt-out is meant, or the validator is a convenience and not a security control.',
+      'The opt-out is intended, or the validator is a convenience and not a security control.',
   },
   example: {
     faulty: [

@@ -11,7 +11,7 @@ export const ruleForAbsentApi: Check = {
   id: 'rule-for-absent-api',
   family: 'matching',
   title: 'Rules for APIs that are not installed',
-  flag: 'Absent API',
+  flag: 'API not installed',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Info, once per configuration.',

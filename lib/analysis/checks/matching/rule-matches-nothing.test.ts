@@ -26,7 +26,7 @@ describeCheck(ruleMatchesNothing, {
       {
         severity: 'warning',
         message: 'Did you mean widgets.shop.acme.dev?',
-        withheld: 'never run',
+        withheld: 'may start refusing requests',
       },
     ],
   },

@@ -9,18 +9,18 @@ export const ruleMatchesNothing: Check = {
   id: 'rule-matches-nothing',
   family: 'matching',
   title: 'A rule matches nothing',
-  flag: 'Dead rule',
+  flag: 'Rule matches nothing',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning.',
     meaning:
-      'A whole rule matches no endpoint, although the API that it aims at is installed. Usual causes are a singular for the plural, a slip in the group, a removed version, or the wrong scope or operation.',
+      'A whole rule matches no endpoint, although the API that it was written for is installed. Usual causes are a singular for the plural, a typo in the group, a removed version, or the wrong scope or operation.',
     impact:
       'The API server never checks that what a rule names exists. The webhook looks installed and is never called for these objects.',
     diagnosis:
       'Compare the rule with `kubectl api-resources`. The finding names the resource that was probably meant.',
     mitigation:
-      'Correct the rule at its source, such as the `+kubebuilder:webhook` marker or the chart, and test it. No patch is offered: a handler that never ran may refuse every request, and its path is often wrong too.',
+      'Correct the rule at its source, such as the `+kubebuilder:webhook` marker or the chart, and test it. No patch is offered: the webhook has never seen these requests and may refuse them all, and its path is often wrong too.',
     ignoreWhen:
       'The rule is there for older clusters, or for an optional part of the project that you did not install.',
   },
@@ -47,8 +47,9 @@ export const ruleMatchesNothing: Check = {
         })),
         fix: {
           summary:
-            'Correct the rule in the source of the manifest, check the path beside it, and test before you release.',
-          withheld: 'Waking a handler that has never run can refuse every request.',
+            "Correct the rule in the source of the manifest, check that the webhook's path is right too, and test before you release.",
+          withheld:
+            'This rule has never sent the webhook a request. If you correct it, the webhook may start refusing requests.',
         },
       };
     }

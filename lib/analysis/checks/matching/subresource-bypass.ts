@@ -40,8 +40,8 @@ function unseenSubresources(snapshot: Snapshot, webhook: Webhook): Cell[] {
 export const subresourceBypass: Check = {
   id: 'subresource-bypass',
   family: 'matching',
-  title: 'A subresource gets round a validator',
-  flag: 'Subresource gap',
+  title: 'Writes to a subresource skip a validator',
+  flag: 'Subresource not validated',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Info.',
@@ -50,9 +50,9 @@ export const subresourceBypass: Check = {
     impact:
       '`kubectl scale`, an autoscaler or `kubectl debug` can make a change that the validator would refuse on the object itself.',
     diagnosis:
-      'Unfold the resource in the matrix, and compare the rows of its subresources with its own.',
+      'Expand the resource in the matrix, and compare the rows of its subresources with its own.',
     mitigation:
-      'Teach the handler the subresource, then add it to the rules. A `scale` request carries a `Scale` object, not the parent.',
+      'Make the handler support the subresource, then add it to the rules. A `scale` request carries a `Scale` object, not the parent.',
     ignoreWhen: 'The validator does not care about replicas, containers or resource limits.',
   },
   example: {

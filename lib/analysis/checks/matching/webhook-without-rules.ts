@@ -6,7 +6,7 @@ export const webhookWithoutRules: Check = {
   id: 'webhook-without-rules',
   family: 'matching',
   title: 'A webhook has no rules',
-  flag: 'No rules',
+  flag: 'Webhook has no rules',
   inputs: [],
   runbook: {
     severity: 'Info.',

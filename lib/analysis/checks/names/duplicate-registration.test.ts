@@ -19,7 +19,11 @@ describeCheck(duplicateRegistration, {
   'a copy under another name': {
     given: besideOld({ name: 'old.shop.acme.dev' }),
     finds: [
-      { severity: 'warning', message: 'shop and shop-old', withheld: 'which one is current' },
+      {
+        severity: 'warning',
+        message: 'shop and shop-old',
+        withheld: 'which configuration is the leftover',
+      },
     ],
   },
   'rules that overlap': {

@@ -36,7 +36,7 @@ export const duplicateRegistration: Check = {
     meaning:
       'Two configurations send the same requests, under the same selectors and conditions, to the same backend path. One is usually left over from a rename or an earlier install.',
     impact:
-      'Each request is handled twice, so a mutation may be applied twice. Nobody renews the `caBundle` of a leftover, and it starts to fail at the next rotation.',
+      'Each request is handled twice, so a mutation may be applied twice. Nobody renews the `caBundle` of a leftover configuration, so its calls fail after the next certificate rotation.',
     diagnosis: 'Open both configurations, and compare their installers, owners and dates.',
     mitigation: 'Back up the one that no installer tracks, then delete it.',
     ignoreWhen: 'A migration from one configuration to the other is under way.',
@@ -58,7 +58,7 @@ export const duplicateRegistration: Check = {
         })),
         fix: {
           summary: 'Back up the configuration that is left over, then delete it.',
-          withheld: 'The objects do not show for certain which one is current.',
+          withheld: 'Hookscope cannot tell which configuration is the leftover one.',
         },
       };
     }

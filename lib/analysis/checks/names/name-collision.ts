@@ -15,15 +15,15 @@ export const nameCollision: Check = {
   id: 'name-collision',
   family: 'names',
   title: 'Two webhooks share a name',
-  flag: 'Name',
+  flag: 'Webhooks share a name',
   inputs: [],
   runbook: {
     severity: 'Info.',
     meaning:
       'Different webhooks of one type have the same name. A name has to be unique only within its configuration.',
     impact:
-      'An error names the webhook and never its configuration, and the metrics of namesakes are added together.',
-    diagnosis: 'Paste the error into triage, which tells namesakes apart by the URL.',
+      'An error names the webhook and never its configuration, and the metrics of webhooks with the same name are added together.',
+    diagnosis: 'Paste the error into triage, which uses the URL in it to find the right webhook.',
     mitigation: 'Rename one of them at its source.',
     ignoreWhen: 'They are revisions of one project that run side by side during an upgrade.',
   },

@@ -51,14 +51,14 @@ export const nameContradictsWebhook: Check = {
   id: 'name-contradicts-webhook',
   family: 'names',
   title: 'The name contradicts the webhook',
-  flag: 'Name',
+  flag: 'Name contradicts the webhook',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Info.',
     meaning:
       'The name says that the webhook validates while it mutates, or the reverse, or it names another kind than its rules do.',
     impact:
-      'An error that quotes the name sends people to the wrong handler. It can also be the trace of a copied block in which more was left unchanged.',
+      'An error that quotes the name sends people to the wrong handler. If the webhook was copied from another, its path or rules may be wrong too.',
     diagnosis: 'Read the name, the path and the rules together, and decide which one is wrong.',
     mitigation: 'Correct the name or the rules at the source.',
     ignoreWhen: 'The name is historical, and the rules are right.',

@@ -16,7 +16,7 @@ describeCheck(nameGroupMismatch, {
       {
         severity: 'warning',
         message: 'Did you mean check.gadget.infra.shop.acme.dev?',
-        withheld: 'key of the list',
+        withheld: 'adds the old webhook back',
       },
     ],
   },

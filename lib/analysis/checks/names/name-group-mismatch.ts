@@ -54,14 +54,14 @@ export const nameGroupMismatch: Check = {
   id: 'name-group-mismatch',
   family: 'names',
   title: 'The name misspells its API group',
-  flag: 'Name',
+  flag: 'Name gives the wrong group',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning.',
     meaning:
-      'The name follows the pattern `action.resource.group`, but its group is one label away from the group in its rules.',
+      'The name follows the pattern `action.resource.group`, but its group differs from the group in its rules by one dot-separated part.',
     impact:
-      'Errors and metrics carry only the name, so they point at a group that does not exist, and searches for the real one miss it. The same slip is often in a rule or a path nearby.',
+      'Errors and metrics carry only the name, so they point at a group that does not exist, and searches for the real one miss it. The same mistake is often in its rules or its path too.',
     diagnosis:
       'Compare the name with `apiGroups`, and with the names of the other webhooks in the configuration.',
     mitigation:
@@ -85,7 +85,7 @@ export const nameGroupMismatch: Check = {
         fix: {
           summary: `Rename it to ${corrected.name} at the source.`,
           withheld:
-            'The name is the key of the list. After a rename by hand, the next apply would add the old webhook beside it.',
+            'If you rename it in the cluster, the next apply adds the old webhook back, and both are called. Kubernetes tells the webhooks of a configuration apart by name.',
         },
       };
     }

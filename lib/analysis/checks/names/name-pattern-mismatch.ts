@@ -7,7 +7,7 @@ export const namePatternMismatch: Check = {
   id: 'name-pattern-mismatch',
   family: 'names',
   title: "The name breaks your team's pattern",
-  flag: 'Name',
+  flag: 'Name breaks your pattern',
   inputs: [],
   runbook: {
     severity: 'Warning. It runs only when `hookscope.yaml` sets `namePattern`.',

@@ -5,15 +5,15 @@ import { validator } from '@/lib/model/examples/builders';
 export const nameScaffoldDefault: Check = {
   id: 'name-scaffold-default',
   family: 'names',
-  title: 'The configuration has the scaffold name',
-  flag: 'Name',
+  title: "The configuration has Kubebuilder's default name",
+  flag: 'Default configuration name',
   inputs: [],
   runbook: {
     severity: 'Warning.',
     meaning:
       'The configuration is called just `validating-webhook-configuration` or `mutating-webhook-configuration`, as controller-gen writes it before a prefix is added.',
     impact:
-      'Configurations are cluster-scoped. Any other operator with the same slip overwrites this one, or deletes it when it is uninstalled.',
+      'Configurations are cluster-scoped. Any other operator that keeps the default name overwrites this one, or deletes it when it is uninstalled.',
     diagnosis:
       'See whether all the webhooks in it belong to one project, and who its field managers are.',
     mitigation:
@@ -30,7 +30,7 @@ export const nameScaffoldDefault: Check = {
       yield {
         ...aboutConfiguration(context, configuration),
         severity: 'warning',
-        message: `${configuration.name} is the scaffold's default name, so another operator can overwrite or delete this configuration.`,
+        message: `${configuration.name} is Kubebuilder's default name, so another operator can overwrite or delete this configuration.`,
         evidence: [{ field: 'metadata.name', value: configuration.name }],
         fix: {
           summary:

@@ -40,7 +40,7 @@ export const pathMismatch: Check = {
   id: 'path-mismatch',
   family: 'names',
   title: 'The path belongs to another handler',
-  flag: 'Wrong path',
+  flag: 'Path of another handler',
   inputs: API_INPUTS,
   runbook: {
     severity: 'Warning.',

@@ -9,7 +9,7 @@ const ARGO_CD = { 'argocd.argoproj.io/instance': 'shop' };
 export const competingManagers: Check = {
   id: 'competing-managers',
   family: 'ownership',
-  title: 'Two installers claim the configuration',
+  title: 'Two installers manage the configuration',
   flag: 'Two installers',
   inputs: [],
   runbook: {
@@ -18,7 +18,8 @@ export const competingManagers: Check = {
       'Labels or annotations of two installers are on one configuration. Helm under Argo CD or Flux counts as one.',
     impact:
       'Each installer reverts the changes of the other, and uninstalling from either deletes the configuration for both.',
-    diagnosis: 'Open the configuration to see each claim, and when each field manager last wrote.',
+    diagnosis:
+      'Open the configuration to see both installers, and when each field manager last wrote.',
     mitigation:
       'Choose one installer. Remove the object from the other without letting it prune, then delete the labels that it left.',
     ignoreWhen: 'The labels are left from a finished migration.',

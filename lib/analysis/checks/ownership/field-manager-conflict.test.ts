@@ -38,7 +38,7 @@ describeCheck(fieldManagerConflict, {
     finds: [
       {
         severity: 'warning',
-        withheld: 'third writer',
+        withheld: 'would overwrite a patch',
         snippet: '.webhooks[]?.clientConfig.caBundle',
       },
     ],

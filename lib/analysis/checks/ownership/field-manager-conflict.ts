@@ -25,8 +25,8 @@ function injectedButAppliedWith(caBundle: string | undefined): ConfigurationObje
 export const fieldManagerConflict: Check = {
   id: 'field-manager-conflict',
   family: 'ownership',
-  title: 'Two writers fight over a field',
-  flag: 'Field fight',
+  title: 'Two writers overwrite the same field',
+  flag: 'Field has two writers',
   inputs: [],
   runbook: {
     severity:
@@ -34,9 +34,9 @@ export const fieldManagerConflict: Check = {
     meaning:
       'The applied manifest sets a `caBundle` that an injector also writes, or `generation` is in the thousands and a second manager writes rules or selectors. Two managers on different fields are normal.',
     impact:
-      'Each apply puts the wrong `caBundle` back, and calls fail until the injector notices. A fight over selectors changes coverage from one moment to the next, and keeps GitOps tools out of sync.',
+      'Each apply puts the wrong `caBundle` back, and calls fail until the injector notices. When two writers overwrite a selector, coverage keeps changing and GitOps tools stay out of sync.',
     diagnosis:
-      'Open the configuration to see who writes which field. The Changes page shows the fight as it happens.',
+      'Open the configuration to see who writes which field. The Changes page shows each write as it happens.',
     mitigation:
       'Give the field one writer: take it out of the manifest, or put into the manifest what the other writer adds. In Argo CD, add the `ignoreDifferences` entry from the finding.',
     ignoreWhen: 'The manifest was applied once and never will be again.',
@@ -60,7 +60,7 @@ export const fieldManagerConflict: Check = {
         })),
         fix: {
           summary: fights.map(({ remedy }) => remedy).join(' '),
-          withheld: 'A patch would only add a third writer.',
+          withheld: 'One of the two writers would overwrite a patch.',
           snippet: {
             title: 'For an Argo CD Application',
             text: ignoreDifferencesFor(configuration, fights),

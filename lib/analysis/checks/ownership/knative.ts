@@ -5,6 +5,6 @@ import type { Configuration } from '@/lib/model/snapshot/snapshot';
 export function withKnativeAdvice({ name }: Configuration, fix: Fix): Fix {
   if (!name.endsWith('.knative.dev')) return fix;
   const advice =
-    "First set WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true on Knative's webhook Deployment. That stops the write, but leaves the existing reference.";
+    "First set WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true on Knative's webhook Deployment. That stops Knative from adding the ownerReference again, but does not remove it.";
   return { ...fix, summary: `${advice} ${fix.summary}` };
 }

@@ -11,8 +11,8 @@ import { backendName } from '@/lib/model/snapshot/snapshot';
 export const orphanedConfiguration: Check = {
   id: 'orphaned-configuration',
   family: 'ownership',
-  title: 'A configuration has outlived its backend',
-  flag: 'Orphaned',
+  title: 'A configuration remains after its Service was deleted',
+  flag: 'Orphaned configuration',
   inputs: ['discovery', 'services'],
   needsRuntimeState: true,
   runbook: {

@@ -13,12 +13,12 @@ export const ownerBlocksPruning: Check = {
   id: 'owner-blocks-pruning',
   family: 'ownership',
   title: 'An owner stops Argo CD from pruning',
-  flag: 'Not prunable',
+  flag: 'Argo CD cannot prune it',
   inputs: [],
   runbook: {
     severity: 'Warning.',
     meaning:
-      'Argo CD tracks the configuration, and it has an ownerReference. Argo CD takes any object with an owner for the child of another, and leaves it out of pruning.',
+      'Argo CD tracks the configuration, and it has an ownerReference. Argo CD never prunes an object that has an owner.',
     impact:
       'Removing the project from Git, or deleting the application, removes the backend but not the configuration. A `Fail` webhook then refuses everything that it matches.',
     diagnosis:

@@ -14,7 +14,10 @@ describeCheck(ownerInvalid, {
     complete: false,
     finds: [{ severity: 'warning', message: 'will never delete', run: 'uid-of-shop-webhook' }],
   },
-  'an unknown kind': { given: [ownedBy(UNKNOWN)], finds: [{ message: 'leaves it for now' }] },
+  'an unknown kind': {
+    given: [ownedBy(UNKNOWN)],
+    finds: [{ message: 'keeps this configuration for now' }],
+  },
   'an unknown kind in manifests': {
     given: [ownedBy(UNKNOWN)],
     complete: false,
@@ -35,7 +38,7 @@ describeCheck(ownerInvalid, {
   },
   'another uid': {
     given: [ownedBy(namespaceOwner('shop-system', { uid: 'old' }))],
-    finds: [{ message: 'another uid' }],
+    finds: [{ message: 'a different uid' }],
   },
   'a terminating owner': {
     given: [

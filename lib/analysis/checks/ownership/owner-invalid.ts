@@ -11,7 +11,7 @@ const FAULTS: Partial<Record<OwnerState, string>> = {
   namespaced: 'is of a namespaced kind',
   'unknown-kind': 'is of a kind that the cluster does not serve',
   missing: 'does not exist',
-  replaced: 'has another uid now',
+  replaced: 'was recreated with a different uid',
   terminating: 'is being deleted',
 };
 
@@ -33,7 +33,7 @@ export const ownerInvalid: Check = {
     meaning:
       'The owner is of a namespaced or unknown kind, or it is missing, has another uid, or is being deleted. Namespaces, CRDs, ClusterRoles, ClusterRoleBindings and APIServices are looked up. Other owners are listed as not verified.',
     impact:
-      'With a missing owner, the garbage collector deletes the configuration within seconds, and the guard is gone. With a namespaced owner it never does, so an uninstall leaves the webhook behind.',
+      'With a missing owner, the garbage collector deletes the configuration within seconds, and its webhooks are no longer called. With a namespaced owner it never does, so an uninstall leaves the webhook behind.',
     diagnosis:
       'Compare the reference with the owner, uid included. A restore from backup gives owners new uids. A namespaced owner may cause an `OwnerRefInvalidNamespace` Event in `default`.',
     mitigation: 'Remove the reference, or point it at a live cluster-scoped object.',
@@ -87,7 +87,7 @@ export const ownerInvalid: Check = {
               summary:
                 'Let the deletion finish. If the configuration must stay, restore its backend before you remove the reference.',
               withheld:
-                'The backend is probably going with its owner. Keeping the configuration would leave an orphaned webhook.',
+                'The backend is probably being deleted along with the owner. Keeping the configuration would leave an orphaned webhook.',
             }
           : removal,
       };

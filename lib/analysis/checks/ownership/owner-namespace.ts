@@ -18,10 +18,10 @@ export const ownerNamespace: Check = {
     meaning:
       'The configuration has an ownerReference to a Namespace. Knative sets one so that deleting its namespace removes its webhooks.',
     impact:
-      'Deleting the Namespace deletes the guard. While the Namespace is stuck terminating, the backend is gone and the configuration is not. Argo CD does not prune an object that has an owner.',
+      'Deleting the Namespace deletes the configuration and its webhooks. While the Namespace is stuck terminating, the webhooks are still called, but their backend is gone. Argo CD does not prune an object that has an owner.',
     diagnosis: 'Open the configuration to see its owners and who wrote the reference.',
     mitigation:
-      'Stop the controller from writing the reference, then remove it. For Knative set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true` on the webhook Deployment, which stops the write but leaves an existing reference.',
+      'Stop the controller from writing the reference, then remove it. For Knative set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true` on the webhook Deployment, which stops Knative from adding the reference again but does not remove it.',
     ignoreWhen:
       'You uninstall by deleting the namespace, and no GitOps tool has to prune the configuration.',
   },

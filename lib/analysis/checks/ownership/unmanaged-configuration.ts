@@ -23,8 +23,8 @@ function isClaimed(configuration: Configuration): boolean {
 export const unmanagedConfiguration: Check = {
   id: 'unmanaged-configuration',
   family: 'ownership',
-  title: 'Nothing says whose configuration this is',
-  flag: 'Unmanaged',
+  title: 'The configuration has no known owner or installer',
+  flag: 'No owner or installer',
   inputs: [],
   needsRuntimeState: true,
   runbook: {
@@ -44,7 +44,7 @@ export const unmanagedConfiguration: Check = {
       yield {
         ...aboutConfiguration(context, configuration),
         severity: 'info',
-        message: `No owner, installer label or field manager says whose the ${configuration.type} configuration ${configuration.name} is.`,
+        message: `Nothing shows who manages the ${configuration.type} configuration ${configuration.name}: it has no owner, no installer label and no field manager but kubectl.`,
         evidence: [
           {
             field: 'metadata.labels',
@@ -54,7 +54,9 @@ export const unmanagedConfiguration: Check = {
                 .join(', ') || '(none)',
           },
         ],
-        fix: { summary: 'Bring it under an installer, or label it with app.kubernetes.io/name.' },
+        fix: {
+          summary: 'Manage it with Helm or a GitOps tool, or label it with app.kubernetes.io/name.',
+        },
       };
     }
   },
