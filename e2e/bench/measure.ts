@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface Cost {
   readonly seconds: number;
@@ -54,4 +55,33 @@ export async function costOf(command: string, args: readonly string[]): Promise<
     if (child.exitCode !== 0) throw new Error(`${command} exited with ${child.exitCode}.`);
   });
   return { seconds, megabytes };
+}
+
+/** The processor time that a running process has used, over all its threads. */
+export function cpuSecondsOf(pid: number): number {
+  const afterName = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1) ?? '';
+  const [user, system] = afterName.split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
+}
+
+/** Waits until a process has been next to idle for a second. */
+export async function untilIdle(pid: number): Promise<void> {
+  let before: number;
+  do {
+    before = cpuSecondsOf(pid);
+    await sleep(1000);
+  } while (cpuSecondsOf(pid) - before > 0.02);
+}
+
+export const figure = (value: number): number => Number(value.toPrecision(3));
+
+export function report(
+  measure: string,
+  value: string,
+  ratio: number,
+  limit: number,
+  unit: string,
+): void {
+  const verdict = ratio <= limit ? 'met' : 'MISSED';
+  console.log(`${measure}: ${value}, ${figure(ratio)} ${unit} (at most ${limit}: ${verdict})`);
 }

@@ -1,0 +1,167 @@
+// Lists and watches from memory, for sizes and rates that a real API server on the same cores
+// would not leave Hookscope the time for.
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { groupBy } from '@/lib/base/collections';
+import { BUILT_INS } from '@/lib/model/snapshot/resources';
+
+export interface Stored {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string;
+    readonly labels?: Record<string, string>;
+  };
+}
+
+export interface MockApiServer {
+  readonly url: string;
+  readonly kubeconfig: string;
+  /** Adds or replaces an object, and tells its watchers. */
+  put(object: Stored): void;
+  setMetrics(text: string): void;
+  stop(): void;
+}
+
+const RESOURCE_PATH = /^\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/([^/]+))?\/([^/]+)$/;
+
+function pluralOf(kind: string): string {
+  return kind.toLowerCase().replace(/y$/, 'ie') + 's';
+}
+
+/** Knows only the forms of selector that Hookscope sends. */
+function selectorOf({ pathname, searchParams }: URL): (object: Stored) => boolean {
+  const [, namespace] = RESOURCE_PATH.exec(pathname) ?? [];
+  const [, name] = /metadata\.name=([^,]*)/.exec(searchParams.get('fieldSelector') ?? '') ?? [];
+  const [, key, values] = /^(\S+) in \((.*)\)$/.exec(searchParams.get('labelSelector') ?? '') ?? [];
+  const wanted = new Set(values?.split(','));
+  return ({ metadata }) =>
+    (!namespace || metadata.namespace === namespace) &&
+    (!name || metadata.name === name) &&
+    (!key || wanted.has(metadata.labels?.[key] ?? ''));
+}
+
+function discoveryOf(isCore: boolean): object {
+  const groups = groupBy(
+    BUILT_INS.filter(({ group }) => isCore === !group),
+    ({ group }) => group,
+  );
+  const withKind = <T extends { kind: string }>(each: T): object => ({
+    ...each,
+    responseKind: { kind: each.kind },
+  });
+  return {
+    kind: 'APIGroupDiscoveryList',
+    items: [...groups].map(([name, versions]) => ({
+      metadata: { name },
+      versions: versions.map(({ version, resources }) => ({
+        version,
+        resources: resources.map((each) => ({
+          ...withKind(each),
+          singularResource: each.singular,
+          scope: each.namespaced ? 'Namespaced' : 'Cluster',
+          subresources: each.subresources.map(withKind),
+        })),
+      })),
+    })),
+  };
+}
+
+const DOCUMENTS: Record<string, string> = {
+  '/api': JSON.stringify(discoveryOf(true)),
+  '/apis': JSON.stringify(discoveryOf(false)),
+  '/version': JSON.stringify({ gitVersion: 'v1.34.3' }),
+};
+
+export function kubeconfigFor(servers: Record<string, string>): string {
+  const names = Object.keys(servers);
+  return JSON.stringify({
+    'current-context': names[0],
+    clusters: names.map((name) => ({
+      name,
+      cluster: { server: servers[name], 'insecure-skip-tls-verify': true },
+    })),
+    contexts: names.map((name) => ({ name, context: { cluster: name, user: 'mock' } })),
+    users: [{ name: 'mock', user: {} }],
+  });
+}
+
+export async function startMockApiServer(objects: readonly Stored[]): Promise<MockApiServer> {
+  const stores = new Map<string, Map<string, Stored>>();
+  const watchers = new Map<
+    ServerResponse,
+    { plural: string; selects: (object: Stored) => boolean }
+  >();
+  let version = 1;
+  let metrics = '';
+
+  function put(given: Stored): void {
+    const plural = pluralOf(given.kind);
+    const object = {
+      ...given,
+      metadata: { ...given.metadata, resourceVersion: String(++version) },
+    };
+    const store = stores.get(plural) ?? new Map<string, Stored>();
+    stores.set(plural, store.set(`${given.metadata.namespace}/${given.metadata.name}`, object));
+    for (const [response, watcher] of watchers) {
+      if (watcher.plural !== plural || !watcher.selects(object)) continue;
+      response.write(`${JSON.stringify({ type: 'MODIFIED', object })}\n`);
+    }
+  }
+
+  function list(plural: string, url: URL): string {
+    const all = [...(stores.get(plural)?.values() ?? [])].filter(selectorOf(url));
+    const start = Number(url.searchParams.get('continue'));
+    const end = start + (Number(url.searchParams.get('limit')) || Infinity);
+    const next = end < all.length ? String(end) : undefined;
+    return JSON.stringify({
+      metadata: { resourceVersion: String(version), continue: next },
+      items: all.slice(start, end),
+    });
+  }
+
+  function watch(plural: string, url: URL, response: ServerResponse): void {
+    response.flushHeaders();
+    watchers.set(response, { plural, selects: selectorOf(url) });
+    const forget = (): boolean => watchers.delete(response);
+    const timeout = setTimeout(
+      () => forget() && response.end(),
+      1000 * Number(url.searchParams.get('timeoutSeconds')),
+    );
+    response.on('close', () => {
+      forget();
+      clearTimeout(timeout);
+    });
+  }
+
+  objects.forEach(put);
+  const server = createServer((request, response) => {
+    const url = new URL(request.url ?? '', 'http://mock');
+    const [, , plural] = RESOURCE_PATH.exec(url.pathname) ?? [];
+    if (url.pathname === '/metrics') response.end(metrics);
+    else if (!plural) response.end(DOCUMENTS[url.pathname]);
+    else if (url.searchParams.has('watch')) watch(plural, url, response);
+    else response.end(list(plural, url));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const folder = mkdtempSync(join(tmpdir(), 'hookscope-mock-'));
+  const kubeconfig = join(folder, 'kubeconfig');
+  writeFileSync(kubeconfig, kubeconfigFor({ mock: url }));
+  return {
+    url,
+    kubeconfig,
+    put,
+    setMetrics: (text) => (metrics = text),
+    stop() {
+      server.close().closeAllConnections();
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
