@@ -6,7 +6,17 @@ import tseslint from 'typescript-eslint';
 /** The pure layers of lib/ and their folders, in the order that data flows. */
 const PURE_LAYERS = {
   model: ['inputs', 'snapshot', 'config', 'links', 'examples'],
-  analysis: ['admission', 'errors', 'health', 'coverage', 'ownership', 'fixes', 'checks', 'report'],
+analysis: [
+    'admission',
+    'errors',
+    'health',
+    'coverage',
+    'outcome',
+    'ownership',
+    'fixes',
+    'checks',
+    'report',
+  ],
   questions: ['simulator', 'triage', 'traffic', 'diff', 'changes'],
   present: ['exports', 'views'],
 };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LaneState } from '@/lib/analysis/coverage/lanes';
+import type { LaneState } from '@/lib/analysis/outcome/lanes';
 import type { Mark as MarkData, MatrixBlock } from '@/lib/present/views/matrix-rows';
 import { Mark, STATE_LABELS } from './Mark';
 
@@ -32,6 +32,12 @@ export function Legend({ blocks }: { blocks: readonly MatrixBlock[] }): ReactNod
       (mark) => mark.state === state || (state === 'policy' && mark.withPolicy),
     ]),
     ['Catch-all or fail-open only', { state: 'direct', weak: true }, ({ weak }) => weak],
+    [
+      'A catch-all fails open',
+      { state: 'direct', withFailingOpen: true },
+      (mark) => mark.withFailingOpen,
+    ],
+    ['Not reached', { state: 'direct', unreached: true }, ({ unreached }) => unreached],
     ['Gained', { state: 'direct', change: 'gained' }, ({ change }) => change === 'gained'],
     ['Lost', { state: 'none', change: 'lost' }, ({ change }) => change === 'lost'],
   ];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { LaneState } from '@/lib/analysis/coverage/lanes';
+import type { LaneState } from '@/lib/analysis/outcome/lanes';
 import type { Mark as MarkData } from '@/lib/present/views/matrix-rows';
 
 export const STATE_LABELS: Record<LaneState, string> = {
@@ -9,16 +9,20 @@ export const STATE_LABELS: Record<LaneState, string> = {
   policy: 'Policy',
   bypassed: 'Bypassed',
   unknown: 'Unknown',
-  'failing-open': 'Down, unchecked',
+  'failing-open': 'Passing unchecked',
+  'refusing-some': 'Refusing some',
   refusing: 'Refusing',
   none: 'None',
 };
 
-export function describeMark({ state, weak, withPolicy, change }: MarkData): string {
+export function describeMark(mark: MarkData): string {
+  const { state, weak, withPolicy, withFailingOpen, unreached, change } = mark;
   return [
     STATE_LABELS[state].toLowerCase(),
     weak && '(weak)',
     withPolicy && 'and policy',
+    withFailingOpen && 'and a failing catch-all',
+    unreached && '(not reached)',
     change && `(${change})`,
   ]
     .filter(Boolean)
@@ -26,13 +30,16 @@ export function describeMark({ state, weak, withPolicy, change }: MarkData): str
 }
 
 /** Only a picture: whatever holds it says the same in words. `marks.css` draws it. */
-export function Mark({ state, weak, withPolicy, change }: MarkData): ReactNode {
+export function Mark(mark: MarkData): ReactNode {
+  const { state, weak, withPolicy, withFailingOpen, unreached, change } = mark;
   return (
     <span
       className="mark"
       data-state={state}
       data-weak={weak}
       data-with-policy={withPolicy}
+      data-with-failing-open={withFailingOpen}
+      data-unreached={unreached}
       data-change={change}
     />
   );

@@ -5,6 +5,7 @@ import { Notice } from '@/components/ui/Notice';
 import { listOf } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { ChainLink, EndpointView } from '@/lib/present/views/chain';
+import { OutcomeNotice } from './OutcomeNotice';
 
 const PARTS = { ...STATE_LABELS, none: 'Skipped', policy: 'Applies' };
 
@@ -43,15 +44,11 @@ interface Props {
 
 /** What each operation on an endpoint meets, in call order. */
 export function Chains({ resource, endpoint, namespace }: Props): ReactNode {
-  const { version, subresource, alerts, chains, whenEmpty } = endpoint;
+  const { version, subresource, bypass, chains, whenEmpty } = endpoint;
   return (
     <div className="space-y-3">
-      {alerts.map(({ severity, text }) => (
-        <Notice key={text} tone={severity}>
-          {text}
-        </Notice>
-      ))}
-      {chains.map(({ operations, links: chain }) => (
+      {bypass && <Notice tone="warning">{bypass}</Notice>}
+      {chains.map(({ operations, outcome, links: chain }) => (
         <div key={operations.join()} className="space-y-1.5">
           <div className="flex items-baseline justify-between">
             <h3 className="eyebrow">{listOf(operations)}</h3>
@@ -69,6 +66,7 @@ export function Chains({ resource, endpoint, namespace }: Props): ReactNode {
               Simulate
             </AppLink>
           </div>
+          <OutcomeNotice {...outcome} />
           {chain.length === 0 && <p className="text-muted">{whenEmpty}</p>}
           <ol className="space-y-1.5">
             {chain.map((link, index) => (

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { OutcomeNotice } from '@/components/resources/OutcomeNotice';
 import { Badge } from '@/components/ui/Badge';
 import { Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
-import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
 import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
+import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
 
 const LIST = 'card divide-y divide-line *:px-3 *:py-2';
 const POLICY_OUTCOMES = {
@@ -68,8 +69,7 @@ function Calls({ called, undecided }: Explanation): ReactNode {
             <WebhookLink {...call} />{' '}
             {call.backend === 'down' && (
               <Badge tone={call.failurePolicy === 'Fail' ? 'critical' : 'warning'}>
-                Backend down ·{' '}
-                {call.failurePolicy === 'Fail' ? 'the request is refused' : 'passes unchecked'}
+                The call fails
               </Badge>
             )}
             <p className="text-muted">
@@ -102,6 +102,7 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
           .filter(Boolean)
           .join(' ')}
       </h2>
+      <OutcomeNotice {...explanation.outcome} />
       <Verdicts title="The request is refused by" verdicts={refused} />
       <Section title="Called, in order" level={3}>
         <Calls {...explanation} />

@@ -4,7 +4,7 @@ import { readSnapshot } from '@/e2e/differential/observe';
 import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
 import { findEndpoint } from '@/lib/analysis/admission/endpoints';
 import { cellFor, isCall } from '@/lib/analysis/coverage/coverage';
-import { laneOf } from '@/lib/analysis/coverage/lanes';
+import { laneOf } from '@/lib/analysis/outcome/lanes';
 import {
   binding,
   crd,

@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cellsIn, isCall } from '@/lib/analysis/coverage/coverage';
+import { cellsIn } from '@/lib/analysis/coverage/coverage';
+import { isDown } from '@/lib/analysis/health/backend';
+import type { OutcomeSummary } from '@/lib/analysis/outcome/describe';
+import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
 import { callOf, type Call } from '@/lib/analysis/report/coverage-document';
+import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { Explanation } from '@/lib/questions/simulator/explain';
 import { toAdmissionRequest } from '@/lib/questions/simulator/request';
-import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { Observation } from './observe';
 
 function callText(call: Call): string {
@@ -18,53 +21,80 @@ function inOrder(calls: readonly string[]): string[] {
 
 export function simulatorFaults(
   snapshot: Snapshot,
-  { called, undecided, refused }: Explanation,
-  { calls, refusal }: Observation,
+  { called, undecided, refused, outcome }: Explanation,
+  observed: Observation,
 ): string[] {
+  const { calls, refusal } = observed;
   const isQuoted = (ref: WebhookRef): boolean =>
     snapshot.webhooks.some(
       (webhook) =>
         webhookKey(webhook) === webhookKey(ref) &&
         webhook.failurePolicy === 'Fail' &&
-        webhook.matchConditions.some(({ expression }) => refusal?.includes(`'${expression}'`)),
+        ((isDown(snapshot, webhook) &&
+          refusal?.includes(`failed calling webhook "${webhook.webhook}"`)) ||
+          webhook.matchConditions.some(({ expression }) => refusal?.includes(`'${expression}'`))),
     );
   const expected = inOrder(called.map(callText));
   const actual = inOrder(
     calls.filter((call) => !undecided.some((ref) => call.startsWith(`${webhookKey(ref)} `))),
   );
-  // An undecided condition that turns out to fail cuts the chain short.
+  // An undecided webhook that turns out to refuse cuts the chain short.
   if (undecided.some(isQuoted)) {
     const isStart = isDeepStrictEqual(actual, expected.slice(0, actual.length));
     return isStart ? [] : [`called ${actual.join()}, which does not begin ${expected.join()}`];
   }
 
-  const [refuser] = refused;
+  const refusers = [...called.filter(({ backend }) => backend === 'down'), ...refused];
   const faults = [];
   if (!isDeepStrictEqual(actual, expected)) {
     faults.push(`called [${actual.join()}], not [${expected.join()}]`);
   }
-  if (refuser ? !isQuoted(refuser) : refusal) {
-    faults.push(`refusal is ${refusal}, not ${refuser?.message}`);
-  }
-  return faults;
+  if (refusal && !refusers.some(isQuoted)) faults.push(`nothing foretold ${refusal}`);
+  return [...faults, ...outcomeFaults(snapshot, outcome, observed)];
+}
+
+/** An outcome that holds for only some requests rules out only the worse ones. */
+function outcomeFaults(
+  snapshot: Snapshot,
+  { result, certain }: OutcomeSummary,
+  { calls, refusal }: Observation,
+): string[] {
+  const calledDead = snapshot.webhooks.some(
+    (webhook) =>
+      isDown(snapshot, webhook) && calls.some((call) => call.startsWith(`${webhookKey(webhook)} `)),
+  );
+  const passed = calledDead ? 'unchecked' : 'admitted';
+  const actual = refusal ? 'refused' : passed;
+  const worstFirst = ['refused', 'unchecked', 'admitted', 'unknown'];
+  const holds = certain
+    ? actual === result
+    : worstFirst.indexOf(actual) >= worstFirst.indexOf(result);
+  return holds ? [] : [`it was ${actual}, not ${certain ? '' : 'at worst '}${result}`];
 }
 
 /** Holds the request's cell to it twice: as the whole cluster's, and as its namespace's. */
 export function coverageFaults(snapshot: Snapshot, observed: Observation): string[] {
   const { endpoint, operation, namespace } = toAdmissionRequest(snapshot, observed.request);
   return [undefined, namespace].flatMap((chosen) => {
-    const entries = cellsIn(snapshot, endpoint.api, chosen)
-      .filter((cell) => cell.operation === operation && isDeepStrictEqual(cell.endpoint, endpoint))
-      .flatMap((cell) => cell.webhooks)
-      .map((entry) => ({ ...entry, call: callText(callOf(entry.webhook, entry.verdict)) }));
+    const cells = cellsIn(snapshot, endpoint.api, chosen).filter(
+      (cell) => cell.operation === operation && isDeepStrictEqual(cell.endpoint, endpoint),
+    );
+    const outcomes = cells.map((cell) => outcomeOf(snapshot, cell));
+    const entries = outcomes
+      .flatMap(({ turns }) => turns)
+      .map((turn) => ({ ...turn, call: callText(callOf(turn.webhook, turn.verdict)) }));
     const unlisted = observed.calls.filter(
-      (call) => !entries.some((entry) => isCall(entry) && entry.call === call),
+      (call) => !entries.some((entry) => isAttempted(entry) && entry.call === call),
     );
     const promised = observed.refusal
       ? []
       : entries.filter(({ verdict }) => ['called', 'refused'].includes(verdict.outcome));
     const unkept = promised.filter(({ call }) => !observed.calls.includes(call));
     return [
+      // A cell cannot foresee that a condition fails on one particular object.
+      ...(observed.refusal?.includes('resulted in error')
+        ? []
+        : outcomes.flatMap((outcome) => outcomeFaults(snapshot, outcome, observed))),
       ...unlisted.map((call) => `the cell lacks ${call}`),
       ...unkept.map(({ call, role }) => `the cell wrongly has ${call} as ${role}`),
     ];

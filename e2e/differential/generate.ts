@@ -17,7 +17,7 @@ import { LABEL_VALUES, NAMED_LABELS, TARGETS, USERS, type Place } from './world'
 export interface PlannedConfiguration {
   readonly type: WebhookType;
   readonly name: string;
-  readonly webhooks: readonly Partial<WebhookManifest>[];
+  readonly webhooks: readonly (Partial<WebhookManifest> & { readonly isDead?: boolean })[];
 }
 
 export interface PlannedRequest extends Place {
@@ -123,6 +123,7 @@ const anyWebhook = fc.record({
   rules: fc.array(anyRule, { minLength: 1, maxLength: 3 }),
   matchPolicy: pick('Exact', 'Equivalent', undefined),
   failurePolicy: pick('Fail', 'Ignore', 'Ignore'),
+  isDead: fc.nat(7).map((roll) => roll === 0),
   namespaceSelector: sometimes(selectorOver({ ...LABEL_VALUES, [NAMESPACE_NAME_LABEL]: NAMES })),
   objectSelector: sometimes(selectorOver(LABEL_VALUES)),
   matchConditions: sometimes(

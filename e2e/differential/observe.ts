@@ -1,7 +1,12 @@
 // What the real API server does. Writes are dry runs, which are admitted like any other request.
 import { randomUUID } from 'node:crypto';
-import { expect, vi } from 'vitest';
-import type { Backend, Review } from '@/e2e/support/backend';
+import { expect, onTestFinished, vi } from 'vitest';
+import {
+  startServiceBackend,
+  type Backend,
+  type Review,
+  type ServiceBackend,
+} from '@/e2e/support/backend';
 import type { ControlPlane } from '@/e2e/support/control-plane';
 import { sourceFor } from '@/e2e/support/live-source';
 import { unique } from '@/lib/base/collections';
@@ -17,7 +22,7 @@ export interface Observation {
   readonly request: Request;
   /** `type:configuration:webhook apiVersion`, in the order in which they first came. */
   readonly calls: readonly string[];
-  /** The message, if a condition failed the request. */
+  /** The message, if a condition or a failed call refused the request. */
   readonly refusal?: string;
 }
 
@@ -53,10 +58,39 @@ export async function awaitConfigurations(plane: ControlPlane, type: string): Pr
   await plane.request('DELETE', `${collection}/0`);
 }
 
-/** Replaces all webhooks. Each gets its own key as its path. */
+export interface Backends {
+  readonly live: Backend;
+  /** Hookscope sees no ready endpoint. It fails each call, but records it first. */
+  readonly dead: Backend;
+  /** The reviews of both, in the order in which they came. */
+  readonly reviews: Review[];
+}
+
+export async function startBackends(plane: ControlPlane): Promise<Backends> {
+  const reviews: Review[] = [];
+  const start = (name: string, answer: () => object): Promise<ServiceBackend> =>
+    startServiceBackend(plane, {
+      name,
+      handler(review) {
+        reviews.push(review);
+        return answer();
+      },
+    });
+  const live = await start('live', () => ({ allowed: true }));
+  const dead = await start('dead', () => Promise.reject(new Error('dead')));
+  await dead.setEndpoint('none');
+  onTestFinished(async () => void (await Promise.all([live.stop(), dead.stop()])));
+  return { live, dead, reviews };
+}
+
+export function webhookKeyAt(path: string): string {
+  return path.slice(1).replaceAll('/', ':');
+}
+
+/** Replaces all webhooks. Each gets a path that gives its key. */
 export async function install(
   plane: ControlPlane,
-  backend: Backend,
+  { live, dead }: Backends,
   configurations: readonly PlannedConfiguration[],
 ): Promise<void> {
   const types = ['validating', 'mutating'];
@@ -72,9 +106,9 @@ export async function install(
     for (const { name, webhooks } of configurations.filter((each) => each.type === type)) {
       const { status, body } = await plane.request('POST', configurationsOf(type), {
         metadata: { name },
-        webhooks: webhooks.map((fields, index) => {
+        webhooks: webhooks.map(({ isDead, ...fields }, index) => {
           const hook = `hook${webhooks.length - index}.acme.dev`;
-          const clientConfig = backend.clientConfig(`/${type}:${name}:${hook}`);
+          const clientConfig = (isDead ? dead : live).clientConfig(`/${type}/${name}/${hook}`);
           return webhook({ ...fields, name: hook, clientConfig, timeoutSeconds: 30 });
         }),
       });
@@ -115,7 +149,7 @@ const METHODS = { CREATE: 'POST', UPDATE: 'PUT', DELETE: 'DELETE', CONNECT: 'POS
 
 export async function observe(
   plane: ControlPlane,
-  backend: Backend,
+  backends: Backends,
   planned: PlannedRequest,
 ): Promise<Observation> {
   const { target, via, operation, subresource, namespace, name, userInfo } = planned;
@@ -133,15 +167,15 @@ export async function observe(
     { 'impersonate-user': userInfo.username, 'impersonate-uid': uid },
   );
   const { message = '' } = body;
-  const refusal = message.includes('resulted in error') ? message : undefined;
+  const refusal = /resulted in error|failed calling webhook/.test(message) ? message : undefined;
   if (status >= 300 && !refusal && !message.includes('does not have a host assigned')) {
     throw new Error(`${operation} ${path} failed outside admission: ${message}`);
   }
 
-  const reviews = backend.reviews as (Review & { userInfo: { uid?: string } })[];
+  const reviews = backends.reviews as (Review & { userInfo: { uid?: string } })[];
   const calls = reviews
     .filter((review) => review.userInfo.uid === uid)
-    .map(({ path, resource }) => `${path.slice(1)} ${resource && apiVersionOf(resource)}`);
+    .map(({ path, resource }) => `${webhookKeyAt(path)} ${resource && apiVersionOf(resource)}`);
   const address = {
     group: via.group,
     version: via.version,

@@ -9,18 +9,18 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   };
 }
 
-/** Remembers the last result for each key, for as long as the other arguments stay the same. */
-export function memoizeLast<K extends object, Lists extends (readonly unknown[])[], V>(
-  compute: (key: K, ...lists: Lists) => V,
-): (key: K, ...lists: Lists) => V {
-  const results = new WeakMap<K, { lists: Lists; result: V }>();
-  return (key, ...lists) => {
-    const last = results.get(key);
-    if (last?.lists.every((list, index) => haveSameItems(list, lists[index] ?? []))) {
-      return last.result;
-    }
-    const result = compute(key, ...lists);
-    results.set(key, { lists, result });
+/** Keeps one result for each key, until something that it depends on is another object. */
+export function resultKeeper<V>(): (
+  key: object,
+  dependsOn: readonly object[],
+  compute: () => V,
+) => V {
+  const kept = new WeakMap<object, { dependsOn: readonly object[]; result: V }>();
+  return (key, dependsOn, compute) => {
+    const last = kept.get(key);
+    if (last && haveSameItems(last.dependsOn, dependsOn)) return last.result;
+    const result = compute();
+    kept.set(key, { dependsOn, result });
     return result;
   };
 }

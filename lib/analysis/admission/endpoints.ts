@@ -1,4 +1,4 @@
-import { memoize, memoizeLast } from '@/lib/base/memoize';
+import { memoize, resultKeeper } from '@/lib/base/memoize';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import { resourceName, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
@@ -52,15 +52,13 @@ function endpointsFrom(api: ApiResource, sameStorage: readonly ApiResource[]): E
 
 const ownEndpoints = memoize((api: ApiResource) => endpointsFrom(api, [api]));
 
-const sharedEndpoints = memoizeLast(endpointsFrom);
+const keepEndpoints = resultKeeper<readonly Endpoint[]>();
 
 /** Includes endpoints with no operation, such as `pods/log`, which a rule may still name. */
 export function endpointsOf(snapshot: Snapshot, api: ApiResource): readonly Endpoint[] {
   if (!EVENTS.includes(api.name)) return ownEndpoints(api);
-  return sharedEndpoints(
-    api,
-    EVENTS.flatMap((name) => lookup(snapshot).resources.get(name) ?? []),
-  );
+  const sameStorage = EVENTS.flatMap((name) => lookup(snapshot).resources.get(name) ?? []);
+  return keepEndpoints(api, sameStorage, () => endpointsFrom(api, sameStorage));
 }
 
 export function findEndpoint(snapshot: Snapshot, address: Address): Endpoint | undefined {

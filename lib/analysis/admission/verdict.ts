@@ -19,7 +19,8 @@ export const REASONS = {
   'match-condition': 'A matchCondition decides.',
   'match-condition-error': 'A matchCondition fails to evaluate.',
   'dry-run': 'The webhook declares side effects, so dry runs are refused.',
-  'request-refused': 'Another webhook fails the request before this one is reached.',
+  'request-refused': 'The request is refused before this webhook is reached.',
+  'conversion-down': 'The webhook takes another version, and the conversion webhook is down.',
   'equivalents-unknown': 'The CRD has not been read, so its other versions are unknown.',
   'extension-server': 'An aggregated API server decides whether webhooks run.',
 } as const;

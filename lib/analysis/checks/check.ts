@@ -1,6 +1,7 @@
-import type { Config } from '@/lib/model/config/config';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
+import type { Impact } from '@/lib/analysis/outcome/impact';
+import type { Config } from '@/lib/model/config/config';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import type { Family } from './families';
@@ -31,6 +32,8 @@ export interface Topic {
 export interface Observation extends Topic {
   readonly severity: Severity;
   readonly message: string;
+  /** Set while calls fail: the worst that this does to requests. */
+  readonly impact?: Impact;
   readonly evidence: readonly Evidence[];
   readonly fix: Fix;
 }

@@ -1,9 +1,10 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
-import { unique } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import { reachOf } from '@/lib/analysis/coverage/coverage';
 import { showConfiguration, showCrd, showWebhook } from '@/lib/analysis/fixes/diagnostics';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
+import { unique } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { listOf } from '@/lib/base/words';
 import {
   configurationKind,
   webhookKey,
@@ -19,15 +20,26 @@ export function subjectOf({ type, configuration, webhook }: WebhookRef): Subject
   return { kind: configurationKind(type), name: configuration, webhook };
 }
 
-/** The resources that a webhook is about. What only a catch-all rule reaches does not count. */
-export function namedResources(snapshot: Snapshot, webhook: Webhook): ApiResource[] {
-  const specific = webhook.rules.map((rule) => !isCatchAll(rule));
-  if (!specific.includes(true)) return [];
-  const named = reachOf(snapshot, webhook).filter(
-    ({ verdict }) => specific[verdict.match?.ruleIndex ?? -1] ?? true,
+/** A subject that names no webhook stands for its whole configuration. */
+export function isAbout(subject: Subject, { type, configuration, webhook }: WebhookRef): boolean {
+  return (
+    subject.name === configuration &&
+    subject.kind === configurationKind(type) &&
+    (subject.webhook ?? webhook) === webhook
   );
-  return unique(named.map(({ cell }) => cell.endpoint.api));
 }
+
+/** The resources that a webhook is about. What only a catch-all rule reaches does not count. */
+export const namedResources = derived(
+  (snapshot: Snapshot, webhook: Webhook): readonly ApiResource[] => {
+    const specific = webhook.rules.map((rule) => !isCatchAll(rule));
+    if (!specific.includes(true)) return [];
+    const named = reachOf(snapshot, webhook).filter(
+      ({ verdict }) => specific[verdict.match?.ruleIndex ?? -1] ?? true,
+    );
+    return unique(named.map(({ cell }) => cell.endpoint.api));
+  },
+);
 
 export function aboutWebhooks(
   { snapshot, kubectl }: FixContext,

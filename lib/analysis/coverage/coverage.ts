@@ -4,8 +4,9 @@ import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import { mayBeCalled, type Reason, type Verdict } from '@/lib/analysis/admission/verdict';
-import { groupBy } from '@/lib/base/collections';
+import { groupBy, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
+import { resultKeeper } from '@/lib/base/memoize';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {
   backendName,
@@ -49,11 +50,15 @@ function roleOf(verdict: Verdict): Role {
   if (outcome === 'called') return reason === 'equivalent' ? 'equivalent' : 'direct';
   if (outcome === 'skipped') return 'skipped';
   if (mayBeCalled(verdict)) return 'conditional';
-  return reason === 'match-condition-error' ? 'refused' : 'unknown';
+  return outcome === 'refused' || reason === 'match-condition-error' ? 'refused' : 'unknown';
 }
 
 export function isCall({ role }: { readonly role: string }): boolean {
   return role === 'direct' || role === 'equivalent' || role === 'conditional';
+}
+
+export function isEnforced({ policy, binding }: PolicyEntry): boolean {
+  return policy.type === 'mutating' || binding.actions.includes('Deny');
 }
 
 export function areSiblings(a: Webhook, b: Webhook): boolean {
@@ -120,10 +125,24 @@ function computeCells(snapshot: Snapshot, api: ApiResource, namespace?: string):
   });
 }
 
+const keepCells = resultKeeper<readonly Cell[]>();
+
+/**
+ * Without a namespace, a resource's cells depend on nothing but its endpoints and their candidates.
+ * So a change to one operator leaves the cells of the others as they are.
+ */
+function cellsOf(snapshot: Snapshot, api: ApiResource): readonly Cell[] {
+  const endpoints = endpointsOf(snapshot, api);
+  const candidates = endpoints
+    .map((endpoint) => candidatesFor(snapshot, endpoint))
+    .flatMap(({ webhooks, policies }) => [...webhooks, ...policies]);
+  return keepCells(api, [...endpoints, ...unique(candidates)], () => computeCells(snapshot, api));
+}
+
 /** The cells of the whole cluster, by resource name. */
 export const coverageOf = derived(
   (snapshot: Snapshot): ReadonlyMap<string, readonly Cell[]> =>
-    new Map(snapshot.resources.map((api) => [api.name, computeCells(snapshot, api)])),
+    new Map(snapshot.resources.map((api) => [api.name, cellsOf(snapshot, api)])),
 );
 
 /** Every cell of one resource. Naming a namespace settles the namespace selectors. */
@@ -153,6 +172,6 @@ export function reachOf(snapshot: Snapshot, webhook: Webhook): readonly Reach[] 
   return reachByWebhook(snapshot).get(webhook) ?? [];
 }
 
-export function callsOf(snapshot: Snapshot, webhook: Webhook): Reach[] {
-  return reachOf(snapshot, webhook).filter(isCall);
-}
+export const callsOf = derived((snapshot: Snapshot, webhook: Webhook): readonly Reach[] =>
+  reachOf(snapshot, webhook).filter(isCall),
+);

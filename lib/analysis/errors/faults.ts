@@ -4,7 +4,8 @@ export type FaultCause =
   | 'service-port-mismatch'
   | 'service-without-endpoints'
   | 'ca-bundle-unusable'
-  | 'ca-bundle-expiry';
+  | 'ca-bundle-expiry'
+  | 'certificate-name-mismatch';
 
 /** What brings a backend back from each fault. */
 export const RESTORE: Readonly<Record<FaultCause, string>> = {
@@ -15,6 +16,7 @@ export const RESTORE: Readonly<Record<FaultCause, string>> = {
     "Get the backend's pods running and ready, and see that the Service's selector matches them.",
   'ca-bundle-unusable':
     'Put the CA that signed the serving certificate into caBundle, or repair the injector that should.',
+  'certificate-name-mismatch': 'Add SERVICE.NAMESPACE.svc to the dnsNames of the Certificate.',
   'ca-bundle-expiry':
     'Issue a new CA and serving certificate, restart the backend, and put the new CA into caBundle.',
 };

@@ -1,17 +1,19 @@
+import type { FaultCause } from '@/lib/analysis/errors/faults';
 import { groupBy, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { count, listOf } from '@/lib/base/words';
-import type { FaultCause } from '@/lib/analysis/errors/faults';
 import { lookup } from '@/lib/model/snapshot/lookup';
-import { objectKey, type ServiceObject } from '@/lib/model/snapshot/objects';
+import type { ServiceObject } from '@/lib/model/snapshot/objects';
 import {
   backendName,
+  isPending,
   provesAbsence,
   type Backend,
   type ServiceRef,
   type Snapshot,
 } from '@/lib/model/snapshot/snapshot';
 import { caCertificatesOf, caExpiryOf } from './ca-bundle';
+import { hostOf, misnamedCertificate } from './serving-certificate';
 
 export interface Fault {
   readonly cause: FaultCause;
@@ -82,7 +84,7 @@ function existingServiceHealth(
       `Service ${name} has no port ${port} (it has ${offered}).`,
     );
   }
-  if (snapshot.pending.includes(objectKey(service))) {
+  if (isPending(snapshot, 'Service', name)) {
     return unknown(`Service ${name} is not running yet.`);
   }
   if (!provesAbsence(snapshot, 'endpointslices')) {
@@ -111,13 +113,13 @@ function serviceHealth(snapshot: Snapshot, backend: Backend): Health {
 
   const service = lookup(snapshot).services.get(name);
   if (service) return existingServiceHealth(snapshot, service, backend.service, name);
-  return snapshot.pending.includes(`Service/${name}`)
+  return isPending(snapshot, 'Service', name)
     ? unknown(`Service ${name} is not running yet.`)
     : down('service-missing', `Service ${name} does not exist.`);
 }
 
 function bundleFault(snapshot: Snapshot, backend: Backend): Fault | undefined {
-  const awaitsInjection = snapshot.pending.includes(`caBundle/${backendName(backend)}`);
+  const awaitsInjection = isPending(snapshot, 'caBundle', backendName(backend));
   if (awaitsInjection && caCertificatesOf(backend).length === 0) return undefined;
   if (!backend.caBundle) {
     // A URL may well have a certificate from a public CA.
@@ -138,6 +140,13 @@ function bundleFault(snapshot: Snapshot, backend: Backend): Fault | undefined {
   };
 }
 
+function certificateFault(snapshot: Snapshot, backend: Backend): Fault | undefined {
+  const name = misnamedCertificate(snapshot, backend);
+  if (!name) return undefined;
+  const message = `Certificate ${name} is not valid for ${hostOf(backend)}.`;
+  return { cause: 'certificate-name-mismatch', message };
+}
+
 function judge(snapshot: Snapshot, backend: Backend): Health {
   if (!snapshot.complete) return unknown('Manifests do not show whether a backend is running.');
   // The API server resolves this Service to itself, and trusts itself without a caBundle.
@@ -145,7 +154,7 @@ function judge(snapshot: Snapshot, backend: Backend): Health {
     return unknown('It is reached through the API server itself.');
   }
   const health = serviceHealth(snapshot, backend);
-  const fault = bundleFault(snapshot, backend);
+  const fault = bundleFault(snapshot, backend) ?? certificateFault(snapshot, backend);
   if (!fault) return health;
   const faults = [...health.faults, fault];
   return {

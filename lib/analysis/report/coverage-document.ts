@@ -1,7 +1,9 @@
 import type { Address } from '@/lib/analysis/admission/endpoints';
 import type { Verdict } from '@/lib/analysis/admission/verdict';
-import { groupBy } from '@/lib/base/collections';
 import { cellsIn, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
+import { summarizeOutcome, type OutcomeSummary } from '@/lib/analysis/outcome/describe';
+import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
+import { groupBy } from '@/lib/base/collections';
 import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
 import {
   refOf,
@@ -24,7 +26,13 @@ export interface PolicyRef {
 }
 
 export interface CoveredOperation {
-  readonly calls: readonly (Call & { readonly conditional: boolean })[];
+  /** What happens to these requests now, given the backends' health. */
+  readonly outcome: OutcomeSummary;
+  readonly calls: readonly (Call & {
+    readonly conditional: boolean;
+    /** It matches, but every request is refused before the call is made. */
+    readonly unreached?: true;
+  })[];
   readonly bypassed: readonly WebhookRef[];
   /** Not known to be called or skipped: the CRD is unread, or an extension server decides. */
   readonly undecided: readonly WebhookRef[];
@@ -56,15 +64,22 @@ export function callOf(webhook: WebhookRef, { match }: Verdict): Call {
   return { ...refOf(webhook), sentVersion: match ? apiVersionOf(match.sent) : '' };
 }
 
-function coveredOperation(cell: Cell, types: readonly WebhookType[]): CoveredOperation {
-  const webhooks = cell.webhooks.filter(({ webhook }) => types.includes(webhook.type));
+function coveredOperation(
+  snapshot: Snapshot,
+  cell: Cell,
+  types: readonly WebhookType[],
+): CoveredOperation {
+  const outcome = outcomeOf(snapshot, cell);
+  const webhooks = outcome.turns.filter(({ webhook }) => types.includes(webhook.type));
   const policies = cell.policies.filter(({ policy }) => types.includes(policy.type));
   const playing = (role: Role): WebhookRef[] =>
     webhooks.filter((entry) => entry.role === role).map(({ webhook }) => refOf(webhook));
   return {
-    calls: webhooks.filter(isCall).map(({ webhook, verdict, role }) => ({
-      ...callOf(webhook, verdict),
-      conditional: role === 'conditional',
+    outcome: summarizeOutcome(outcome),
+    calls: webhooks.filter(isCall).map((turn) => ({
+      ...callOf(turn.webhook, turn.verdict),
+      conditional: turn.role === 'conditional',
+      ...(!isAttempted(turn) && { unreached: true }),
     })),
     bypassed: playing('bypassed'),
     undecided: playing('unknown'),
@@ -98,7 +113,7 @@ export function coverageDocument(
     version: endpoint.version,
     decidedBy: DECIDED_BY[endpoint.api.origin],
     operations: Object.fromEntries(
-      operations.map((cell) => [cell.operation, coveredOperation(cell, types)]),
+      operations.map((cell) => [cell.operation, coveredOperation(snapshot, cell, types)]),
     ),
   }));
   return { ...envelopeOf(snapshot), rows };

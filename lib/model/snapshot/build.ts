@@ -36,10 +36,8 @@ function withStandardNamespaces(given: readonly NamespaceObject[]): NamespaceObj
   return sortBy(uniqueBy([...given, ...STANDARD_NAMESPACES], objectKey), objectKey);
 }
 
-/** Remembered with the first object, so that a change to one kind does not sort the others again. */
-const sorted = memoizeLast((_first: ClusterObject, objects: readonly ClusterObject[]) =>
-  sortBy(objects, objectKey),
-);
+/** Kept with the first object, so that a change to one kind does not sort the others again. */
+const keepSorted = resultKeeper<ClusterObject[]>();
 
 function listsOf(objectsOf: (kind: Kind) => readonly ClusterObject[]): ObjectLists {
   const lists: Record<string, readonly ClusterObject[]> = {};
@@ -54,7 +52,7 @@ function snapshotOf(capture: Capture): Snapshot {
   const byKind = groupBy(capture.objects, ({ kind }) => kind);
   const objectsOf = (kind: Kind): ClusterObject[] => {
     const objects = byKind.get(kind);
-    return objects ? sorted(objects[0], objects) : [];
+    return objects ? keepSorted(objects[0], objects, () => sortBy(objects, objectKey)) : [];
   };
   const all = <K extends Kind>(...kinds: K[]): OfKind<K>[] =>
     kinds.flatMap(objectsOf) as OfKind<K>[];

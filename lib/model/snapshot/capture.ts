@@ -17,6 +17,13 @@ export interface Origin {
   readonly webhookLines?: Readonly<Record<string, number>>;
 }
 
+/** Something that comes about only a while after proposed manifests are applied. */
+export interface Pending {
+  readonly kind: 'Service' | 'Certificate' | 'caBundle';
+  /** `namespace/name`. For a caBundle, the name of its backend. */
+  readonly name: string;
+}
+
 /** What a source gathered: trimmed objects, before any default or judgement. */
 export interface Capture {
   readonly cluster: ClusterInfo;
@@ -30,6 +37,6 @@ export interface Capture {
   readonly objects: readonly ClusterObject[];
   /** Where each object was read from, by `objectKey`. */
   readonly origins?: Readonly<Record<string, Origin>>;
-  /** In a preview, what is not in place yet: `objectKey`s, and `caBundle/` with a backend's name. */
-  readonly pending?: readonly string[];
+  /** Only in a preview. */
+  readonly pending?: readonly Pending[];
 }

@@ -1,5 +1,5 @@
 import { sortBy } from '@/lib/base/collections';
-import { memoize, memoizeLast } from '@/lib/base/memoize';
+import { memoize, resultKeeper } from '@/lib/base/memoize';
 import type {
   BindingObject,
   ClientConfig,
@@ -75,8 +75,8 @@ function criteriaOf(match: MatchResources = {}): Criteria {
   };
 }
 
-const boundPolicy = memoizeLast(
-  (object: PolicyObject, bindings: readonly BindingObject[]): Policy => ({
+function boundPolicy(object: PolicyObject, bindings: readonly BindingObject[]): Policy {
+  return {
     type: typeOfKind(object.kind),
     name: object.metadata.name,
     ...criteriaOf(object.spec?.matchConstraints),
@@ -87,11 +87,14 @@ const boundPolicy = memoizeLast(
       actions: spec?.validationActions ?? [],
       ...criteriaOf(spec?.matchResources),
     })),
-  }),
-);
+  };
+}
+
+const keepPolicy = resultKeeper<Policy>();
 
 export function policyOf(object: PolicyObject, bindings: readonly BindingObject[]): Policy {
   const isOwn = ({ kind, spec }: BindingObject): boolean =>
     kind === `${object.kind}Binding` && spec?.policyName === object.metadata.name;
-  return boundPolicy(object, bindings.filter(isOwn));
+  const own = bindings.filter(isOwn);
+  return keepPolicy(object, own, () => boundPolicy(object, own));
 }

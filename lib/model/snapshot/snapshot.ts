@@ -1,4 +1,4 @@
-import type { ClusterInfo, Origin } from './capture';
+import type { ClusterInfo, Origin, Pending } from './capture';
 import { isKnown, type Input, type InputState } from './input-state';
 import type { InputName } from './inputs';
 import type {
@@ -132,7 +132,7 @@ export interface Snapshot extends ObjectLists {
   /** The objects that could own a configuration. */
   readonly owners: readonly KubeObject[];
   readonly origins: Readonly<Record<string, Origin>>;
-  readonly pending: readonly string[];
+  readonly pending: readonly Pending[];
 }
 
 export function refOf({ type, configuration, webhook }: WebhookRef): WebhookRef {
@@ -183,6 +183,10 @@ export function isTrouble(state: InputState): boolean {
 /** Whether an object that these inputs lack is really not in the cluster. */
 export function provesAbsence(snapshot: Snapshot, ...names: InputName[]): boolean {
   return snapshot.complete && unknownInputs(snapshot, names).length === 0;
+}
+
+export function isPending({ pending }: Snapshot, kind: Pending['kind'], name: string): boolean {
+  return pending.some((each) => each.kind === kind && each.name === name);
 }
 
 /** The backends of admission and conversion webhooks alike. */

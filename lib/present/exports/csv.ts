@@ -44,7 +44,7 @@ export function reportCsv({ cluster, findings, notEvaluated }: Report): string {
 
 function entriesOf({ calls, bypassed, refused, undecided, policies }: CoveredOperation): Row[] {
   return [
-    ...calls.map(({ conditional, ...call }) => ({
+    ...calls.map(({ conditional, unreached, ...call }) => ({
       ...call,
       state: conditional ? 'conditional' : 'called',
     })),
@@ -57,6 +57,10 @@ function entriesOf({ calls, bypassed, refused, undecided, policies }: CoveredOpe
       state: conditional ? 'conditional' : 'called',
     })),
   ];
+}
+
+function describeResult({ outcome: { result, certain } }: CoveredOperation): string {
+  return certain || result === 'unknown' ? result : `some ${result}`;
 }
 
 export function coverageCsv(document: CoverageDocument): string {
@@ -79,10 +83,16 @@ export function coverageCsv(document: CoverageDocument): string {
       'webhook',
       'sentVersion',
       'policy',
+      'outcome',
     ],
     document.rows.flatMap(({ operations, ...endpoint }) =>
       Object.entries(operations).flatMap(([operation, covered]) =>
-        linesOf(covered).map((entry) => ({ ...endpoint, operation, ...entry })),
+        linesOf(covered).map((entry) => ({
+          ...endpoint,
+          operation,
+          ...entry,
+          outcome: describeResult(covered),
+        })),
       ),
     ),
   );

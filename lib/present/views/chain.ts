@@ -1,24 +1,19 @@
-import { groupBy, unique } from '@/lib/base/collections';
-import { count, listOf } from '@/lib/base/words';
-import {
-  isCall,
-  type Cell,
-  type PolicyEntry,
-  type Role,
-  type WebhookEntry,
-} from '@/lib/analysis/coverage/coverage';
-import {
-  isEnforced,
-  isWeak,
-  stateOfEntry,
-  versionsWithoutConversion,
-  type Lane,
-} from '@/lib/analysis/coverage/lanes';
+import { isCall, isEnforced, type Cell, type PolicyEntry } from '@/lib/analysis/coverage/coverage';
 import { healthOf } from '@/lib/analysis/health/backend';
+import { summarizeOutcome, type OutcomeSummary } from '@/lib/analysis/outcome/describe';
+import { isWeak, stateOfPolicy, stateOfTurn, type Lane } from '@/lib/analysis/outcome/lanes';
+import { isAttempted, outcomeOf, type Outcome, type Turn } from '@/lib/analysis/outcome/outcome';
+import { groupBy, unique } from '@/lib/base/collections';
+import { count } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { CONFIGURATION_INPUTS, POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
-import { unknownInputs, type Snapshot, type WebhookType } from '@/lib/model/snapshot/snapshot';
+import {
+  unknownInputs,
+  WEBHOOK_TYPES,
+  type Snapshot,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
 
 /** A webhook or policy in a chain, with the reason for its part. */
 export interface ChainLink extends Lane {
@@ -32,21 +27,23 @@ export interface ChainLink extends Lane {
 /** The operations of an endpoint that meet the same chain. */
 export interface Chain {
   readonly operations: readonly Operation[];
+  readonly outcome: OutcomeSummary;
   readonly links: readonly ChainLink[];
 }
 
 export interface EndpointView {
   readonly version: string;
   readonly subresource: string;
-  readonly alerts: readonly { readonly severity: 'critical' | 'warning'; readonly text: string }[];
+  readonly bypass?: string;
   readonly chains: readonly Chain[];
   /** What an empty chain means, which depends on what could be read. */
   readonly whenEmpty: string;
 }
 
-function webhookLink(snapshot: Snapshot, cell: Cell, entry: WebhookEntry): ChainLink {
-  const { webhook, verdict, role } = entry;
+function webhookLink(snapshot: Snapshot, turn: Turn): ChainLink {
+  const { webhook, verdict, role, refusal, stoppedBy } = turn;
   const health = healthOf(snapshot, webhook.backend);
+  const isUnreached = isCall(turn) && stoppedBy !== undefined && stoppedBy !== refusal;
   const details = [
     verdict.message,
     role === 'conditional' &&
@@ -55,89 +52,58 @@ function webhookLink(snapshot: Snapshot, cell: Cell, entry: WebhookEntry): Chain
     role === 'skipped' &&
       verdict.reason === 'exact-version' &&
       'Another webhook of its backend covers this version.',
-    isCall(entry) && health.state === 'down' && health.message,
-    isCall(entry) && webhook.failurePolicy === 'Ignore' && 'It fails open.',
+    refusal?.cause === 'conversion' && 'The conversion webhook is down.',
+    turn.isFailing && health.message,
+    isAttempted(turn) && webhook.failurePolicy === 'Ignore' && 'It fails open.',
+    isUnreached && 'No request gets this far now.',
   ];
   return {
     name: webhook.webhook,
     href: links.webhook(webhook),
     type: webhook.type,
     isPolicy: false,
-    state: stateOfEntry(snapshot, cell, entry),
-    ...(isCall(entry) && isWeak(entry) && { weak: true }),
+    state: stateOfTurn(turn),
+    ...(isCall(turn) && !refusal && isWeak(turn) && { weak: true }),
+    ...(isUnreached && { unreached: true }),
     reason: details.filter(Boolean).join(' '),
   };
 }
 
-const IDLE_POLICY_STATES: Partial<Record<Role, Lane['state']>> = {
-  refused: 'refusing',
-  unknown: 'unknown',
-};
-
-function policyLink(entry: PolicyEntry): ChainLink {
-  const { policy, binding, verdict, role } = entry;
+function policyLink(entry: PolicyEntry, outcome: Outcome): ChainLink {
+  const { policy, binding, verdict } = entry;
   const actions = binding.actions.length > 0 ? ` (${binding.actions.join(', ')})` : '';
   return {
     name: policy.name,
     type: policy.type,
     isPolicy: true,
-    state: isCall(entry) ? 'policy' : (IDLE_POLICY_STATES[role] ?? 'none'),
+    state: stateOfPolicy(entry, outcome),
     ...(!isEnforced(entry) && { weak: true }),
     reason: `${verdict.message} Bound by ${binding.name}${actions}.`,
   };
 }
 
 /** Within each type, the API server runs policies before webhooks. */
-function linksOf(snapshot: Snapshot, cell: Cell): ChainLink[] {
+function linksOf(snapshot: Snapshot, cell: Cell, outcome: Outcome): ChainLink[] {
   const all = [
-    ...cell.policies.map(policyLink),
-    ...cell.webhooks.map((entry) => webhookLink(snapshot, cell, entry)),
+    ...cell.policies.map((entry) => policyLink(entry, outcome)),
+    ...outcome.turns.map((turn) => webhookLink(snapshot, turn)),
   ];
-  return [
-    ...all.filter(({ type }) => type === 'mutating'),
-    ...all.filter(({ type }) => type === 'validating'),
-  ];
+  return WEBHOOK_TYPES.flatMap((type) => all.filter((link) => link.type === type));
 }
 
-function alertsOn(
-  snapshot: Snapshot,
-  { endpoint }: Cell,
-  chains: readonly Chain[],
-): EndpointView['alerts'] {
-  const named = (state: Lane['state']): string[] =>
-    unique(
-      chains.flatMap((chain) =>
-        chain.links.filter((link) => link.state === state).map(({ name }) => name),
-      ),
-    );
-  const [refusing, failingOpen, bypassed] = [
-    named('refusing'),
-    named('failing-open'),
-    named('bypassed'),
-  ];
-  const alerts = [
-    versionsWithoutConversion(snapshot, endpoint).includes(endpoint.version) &&
-      ({
-        severity: 'critical',
-        text: `Requests in ${endpoint.version} fail, because the conversion webhook is down.`,
-      } as const),
-    refusing.length > 0 &&
-      ({
-        severity: 'critical',
-        text: `Requests that match ${listOf(refusing)} are being refused.`,
-      } as const),
-    failingOpen.length > 0 &&
-      ({
-        severity: 'warning',
-        text: `Requests pass unchecked by ${listOf(failingOpen)}, whose backend is down.`,
-      } as const),
-    bypassed.length > 0 &&
-      ({
-        severity: 'warning',
-        text: `Writes through ${endpoint.version} skip ${count(bypassed.length, 'webhook')} written for another version of the same objects.`,
-      } as const),
-  ];
-  return alerts.filter((alert) => alert !== false);
+function chainOf(snapshot: Snapshot, cell: Cell): Omit<Chain, 'operations'> {
+  const outcome = outcomeOf(snapshot, cell);
+  return { outcome: summarizeOutcome(outcome), links: linksOf(snapshot, cell, outcome) };
+}
+
+function describeBypass(cells: readonly [Cell, ...Cell[]]): string | undefined {
+  const bypassed = unique(
+    cells
+      .flatMap(({ webhooks }) => webhooks.filter(({ role }) => role === 'bypassed'))
+      .map(({ webhook }) => webhook),
+  );
+  if (bypassed.length === 0) return undefined;
+  return `Writes through ${cells[0].endpoint.version} skip ${count(bypassed.length, 'webhook')} written for another version of the same objects.`;
 }
 
 function whenEmpty(snapshot: Snapshot): string {
@@ -152,18 +118,16 @@ function whenEmpty(snapshot: Snapshot): string {
 
 /** `cells` are the operations of one endpoint. */
 export function endpointView(snapshot: Snapshot, cells: readonly [Cell, ...Cell[]]): EndpointView {
-  const each = cells.map((cell) => ({ operation: cell.operation, links: linksOf(snapshot, cell) }));
-  const chains = [...groupBy(each, (chain) => JSON.stringify(chain.links)).values()].map(
-    (alike) => ({
-      operations: alike.map(({ operation }) => operation),
-      links: alike[0].links,
-    }),
-  );
+  const each = cells.map((cell) => ({ operation: cell.operation, chain: chainOf(snapshot, cell) }));
+  const chains = [...groupBy(each, ({ chain }) => JSON.stringify(chain)).values()].map((alike) => ({
+    operations: alike.map(({ operation }) => operation),
+    ...alike[0].chain,
+  }));
   const { version, subresource } = cells[0].endpoint;
   return {
     version,
     subresource,
-    alerts: alertsOn(snapshot, cells[0], chains),
+    bypass: describeBypass(cells),
     chains,
     whenEmpty: whenEmpty(snapshot),
   };

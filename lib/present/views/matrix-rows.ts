@@ -1,12 +1,17 @@
-import { groupBy, sortBy, unique } from '@/lib/base/collections';
+import type { Subject } from '@/lib/analysis/checks/check';
 import { findCheck } from '@/lib/analysis/checks/registry';
 import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
+import { isAbout } from '@/lib/analysis/checks/subjects';
 import { cellsIn, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
-import { laneOf, versionsWithoutConversion, type Lane } from '@/lib/analysis/coverage/lanes';
+import { impactOn, type Impact } from '@/lib/analysis/outcome/impact';
+import { laneOf, type Lane } from '@/lib/analysis/outcome/lanes';
+import { outcomeOf } from '@/lib/analysis/outcome/outcome';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
+import { groupBy, sortBy, unique, uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import type { Operation } from '@/lib/model/snapshot/objects';
-import type { ApiResource, Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
+import type { ApiResource, Snapshot, Webhook, WebhookType } from '@/lib/model/snapshot/snapshot';
 import { findingsOnResource } from './findings';
 
 export interface Mark extends Lane {
@@ -69,21 +74,23 @@ function matrixCells(
   const byVersion = [...groupBy(cells, ({ endpoint }) => endpoint.version)].map(
     ([version, operations]) => {
       const { endpoint } = operations[0];
+      const judged = operations.map((cell) => ({ cell, outcome: outcomeOf(snapshot, cell) }));
       const marksOf = (type: WebhookType): Partial<Record<Operation, Mark>> =>
         Object.fromEntries(
-          operations.map((cell) => [
+          judged.map(({ cell, outcome }) => [
             cell.operation,
-            { ...laneOf(snapshot, cell, type), change: changeIn?.(cell, type) },
+            { ...laneOf(snapshot, cell, outcome, type), change: changeIn?.(cell, type) },
           ]),
         );
+      const conversionDown = judged.some(({ outcome }) =>
+        outcome.refusals.some(({ cause }) => cause === 'conversion'),
+      );
       const isStored =
         !endpoint.subresource &&
         endpoint.api.versions.some(({ name, storage }) => storage && name === version);
       const cell: MatrixCell = {
         ...(isStored && { storage: true }),
-        ...(versionsWithoutConversion(snapshot, endpoint).includes(version) && {
-          conversionDown: true,
-        }),
+        ...(conversionDown && { conversionDown }),
         lanes: Object.fromEntries(types.map((type) => [type, marksOf(type)])),
       };
       return [version, cell] as const;
@@ -92,14 +99,36 @@ function matrixCells(
   return Object.fromEntries(byVersion);
 }
 
-function flagOf({ check, severity, accepted }: Finding): Flag {
-  const label = findCheck(check)?.flag ?? check;
-  const effect = severity === 'critical' ? 'refusing requests' : 'passing unchecked';
+const IMPACT_LABELS: Record<Impact, string> = {
+  refused: 'refusing requests',
+  unchecked: 'passing unchecked',
+};
+
+const webhooksIn = derived(
+  (snapshot: Snapshot, subjects: readonly Subject[]): ReadonlySet<Webhook> =>
+    new Set(
+      snapshot.webhooks.filter((webhook) => subjects.some((subject) => isAbout(subject, webhook))),
+    ),
+);
+
+/** An outage may refuse the requests of one row and let those of the next pass. */
+function flagOf(snapshot: Snapshot, cells: readonly Cell[], finding: Finding): Flag {
+  const { check, severity, accepted, subjects } = finding;
+  const flag = findCheck(check)?.flag ?? check;
+  const webhooks = finding.impact && webhooksIn(snapshot, subjects);
+  if (!webhooks?.size) return { check, label: flag, severity: accepted ? 'accepted' : severity };
+  const impact = impactOn(snapshot, cells, webhooks);
+  const severityHere = impact === 'refused' ? severity : 'warning';
   return {
     check,
-    label: label === 'Backend down' ? `${label} · ${effect}` : label,
-    severity: accepted ? 'accepted' : severity,
+    label: impact ? `${flag} · ${IMPACT_LABELS[impact]}` : flag,
+    severity: accepted ? 'accepted' : severityHere,
   };
+}
+
+function rankOf(flag: Flag | undefined): number {
+  const rank = SEVERITIES.findIndex((severity) => severity === flag?.severity);
+  return rank < 0 ? SEVERITIES.length : rank;
 }
 
 function noteOn(api: ApiResource, findings: readonly Finding[]): MatrixRow['note'] {
@@ -110,21 +139,18 @@ function noteOn(api: ApiResource, findings: readonly Finding[]): MatrixRow['note
 
 function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): MatrixRow {
   const { snapshot } = analysis;
-  const bySubresource = groupBy(
-    cellsIn(snapshot, api, options.namespace),
-    ({ endpoint }) => endpoint.subresource,
-  );
+  const allCells = cellsIn(snapshot, api, options.namespace);
+  const bySubresource = groupBy(allCells, ({ endpoint }) => endpoint.subresource);
   const subresources = [...bySubresource].filter(([name]) => name);
-  const findings = findingsOnResource(analysis, api.name).toSorted(
-    (a, b) => Number(!!a.accepted) - Number(!!b.accepted),
-  );
+  const findings = findingsOnResource(analysis, api.name);
+  const flags = findings
+    .map((finding) => flagOf(snapshot, allCells, finding))
+    .sort((a, b) => rankOf(a) - rankOf(b));
   return {
     name: api.name,
     plural: api.plural,
     cells: matrixCells(snapshot, bySubresource.get('') ?? [], options),
-    flags: [...groupBy(findings.map(flagOf), ({ label }) => label).values()].map(
-      ([worst]) => worst,
-    ),
+    flags: uniqueBy(flags, ({ label }) => label),
     note: noteOn(api, findings),
     subresourceCount: subresources.length,
     guardedSubresources: subresources.filter(([, cells]) =>
@@ -139,11 +165,6 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
   };
 }
 
-function urgency({ flags: [worst] }: MatrixRow): number {
-  const rank = SEVERITIES.findIndex((severity) => severity === worst?.severity);
-  return rank < 0 ? SEVERITIES.length : rank;
-}
-
 /** One block per API group. Rows with the worst findings come first, and bring their block along. */
 export function blocksOf(
   analysis: Analysis,
@@ -152,7 +173,7 @@ export function blocksOf(
 ): MatrixBlock[] {
   const rows = resources
     .map((api) => ({ api, row: rowOf(analysis, api, options) }))
-    .sort((a, b) => urgency(a.row) - urgency(b.row));
+    .sort((a, b) => rankOf(a.row.flags[0]) - rankOf(b.row.flags[0]));
   return [...groupBy(rows, ({ api }) => api.group || 'core')].map(([group, members]) => ({
     group,
     versions: sortVersions(

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { NO_CONFIG } from '@/lib/model/config/config';
-import { LANE_STATES } from '@/lib/analysis/coverage/lanes';
+import { LANE_STATES } from '@/lib/analysis/outcome/lanes';
 import { mutating, validator, webhook } from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
 import { analyse } from '@/lib/analysis/report/analysis';

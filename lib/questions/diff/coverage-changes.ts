@@ -1,8 +1,7 @@
 import type { Address } from '@/lib/analysis/admission/endpoints';
-import { allCells, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
+import { coverageOf, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
 import type { PolicyRef } from '@/lib/analysis/report/coverage-document';
 import { indexBy } from '@/lib/base/collections';
-import { memoize } from '@/lib/base/memoize';
 import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {
@@ -65,9 +64,18 @@ export function cellKey(
   return [group, resource, subresource, version, operation].join(' ');
 }
 
-const cellsByKey = memoize((snapshot: Snapshot) =>
-  indexBy(allCells(snapshot), (cell) => cellKey(cell.endpoint, cell.operation)),
-);
+type CellsByKey = ReadonlyMap<string, Cell>;
+
+/** The cells of the resources that differ from the other side's. The rest keep their identity. */
+function cellsOnlyIn(snapshot: Snapshot, other: Snapshot): CellsByKey {
+  const [own, others] = [coverageOf(snapshot), coverageOf(other)];
+  const changed =
+    own === others ? [] : [...own].filter(([name, cells]) => others.get(name) !== cells);
+  return indexBy(
+    changed.flatMap(([, cells]) => cells),
+    (cell) => cellKey(cell.endpoint, cell.operation),
+  );
+}
 
 function addressOf({ endpoint: { group, resource, subresource, version } }: Cell): Address {
   return { group, resource, subresource, version };
@@ -116,23 +124,24 @@ interface Lane {
   readonly now: readonly Guard[];
 }
 
-function versionsOnlyIn(snapshot: Snapshot, other: Snapshot): Address[] {
-  return [...cellsByKey(snapshot)]
+function versionsOnlyIn(cells: CellsByKey, others: CellsByKey): Address[] {
+  return [...cells]
     .filter(
       ([key, { endpoint, operation }]) =>
-        !endpoint.subresource && operation === 'CREATE' && !cellsByKey(other).has(key),
+        !endpoint.subresource && operation === 'CREATE' && !others.has(key),
     )
     .map(([, cell]) => addressOf(cell));
 }
 
 export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChanges {
   const withPolicies = canComparePolicies(before, after);
-  const lanes = [...cellsByKey(after)]
+  const [cellsBefore, cellsAfter] = [cellsOnlyIn(before, after), cellsOnlyIn(after, before)];
+  const lanes = [...cellsAfter]
     .flatMap(([key, cell]) =>
       WEBHOOK_TYPES.map((type): Lane => ({
         cell,
         type,
-        earlier: guardsOf(cellsByKey(before).get(key), type, withPolicies),
+        earlier: guardsOf(cellsBefore.get(key), type, withPolicies),
         now: guardsOf(cell, type, withPolicies),
       })),
     )
@@ -165,7 +174,7 @@ export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChan
     narrowed: ofEarlier(onlyCertainHere),
     widened: ofNow(onlyCertainHere),
     bypassed: ofNow((role, earlier) => role === 'bypassed' && !earlier.includes('bypassed')),
-    added: versionsOnlyIn(after, before),
-    removed: versionsOnlyIn(before, after),
+    added: versionsOnlyIn(cellsAfter, cellsBefore),
+    removed: versionsOnlyIn(cellsBefore, cellsAfter),
   };
 }

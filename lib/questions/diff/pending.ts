@@ -1,8 +1,9 @@
 // What a preview cannot know, because it comes about only some time after the manifests are applied.
-import { sortBy, unique } from '@/lib/base/collections';
 import type { NotEvaluated } from '@/lib/analysis/checks/run';
 import { caCertificatesOf } from '@/lib/analysis/health/ca-bundle';
 import { injectorOf, requestedInjector } from '@/lib/analysis/ownership/injectors';
+import { sortBy, unique } from '@/lib/base/collections';
+import type { Pending } from '@/lib/model/snapshot/capture';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { INJECT_CA_FROM, type ServiceObject } from '@/lib/model/snapshot/objects';
 import {
@@ -36,13 +37,11 @@ function serviceNames(snapshot: Snapshot): string[] {
 
 function pendingServices({ before, after, readsOnlyReferred }: Preview): string[] {
   const referred = new Set(serviceNames(before));
-  return serviceNames(after)
-    .filter((name) => {
-      const [earlier, now] = [before, after].map((side) => lookup(side).services.get(name));
-      if (!now) return readsOnlyReferred && !referred.has(name);
-      return !earlier || routingOf(earlier) !== routingOf(now);
-    })
-    .map((name) => `Service/${name}`);
+  return serviceNames(after).filter((name) => {
+    const [earlier, now] = [before, after].map((side) => lookup(side).services.get(name));
+    if (!now) return readsOnlyReferred && !referred.has(name);
+    return !earlier || routingOf(earlier) !== routingOf(now);
+  });
 }
 
 /** Many operators write their own bundle when they start, and nothing in a manifest shows it. */
@@ -67,7 +66,7 @@ function pendingBundles({ before, after }: Preview): string[] {
   ]
     .filter((backend) => caCertificatesOf(backend).length === 0)
     .filter(({ service, caBundle }) => service ?? caBundle)
-    .map((backend) => `caBundle/${backendName(backend)}`);
+    .map(backendName);
 }
 
 function certificateNames({ configurations }: Snapshot): string[] {
@@ -82,20 +81,20 @@ function pendingCertificates({ before, after, readsOnlyReferred }: Preview): str
     .filter((name) => !lookup(before).certificates.has(name))
     .filter(
       (name) => lookup(after).certificates.has(name) || (readsOnlyReferred && !referred.has(name)),
-    )
-    .map((name) => `Certificate/${name}`);
+    );
 }
 
-/** The value of `Capture.pending`. */
-export function pendingIn(preview: Preview): string[] {
-  return unique(
-    [pendingServices, pendingBundles, pendingCertificates].flatMap((find) => find(preview)),
-  );
+export function pendingIn(preview: Preview): Pending[] {
+  const ofKind = (kind: Pending['kind'], names: readonly string[]): Pending[] =>
+    unique(names).map((name) => ({ kind, name }));
+  return [
+    ...ofKind('Service', pendingServices(preview)),
+    ...ofKind('caBundle', pendingBundles(preview)),
+    ...ofKind('Certificate', pendingCertificates(preview)),
+  ];
 }
 
-function gapsFor(key: string, snapshot: Snapshot): NotEvaluated[] {
-  const [kind, ...path] = key.split('/');
-  const name = path.join('/');
+function gapsFor({ kind, name }: Pending, snapshot: Snapshot): NotEvaluated[] {
   const gaps = (reason: string, ...checks: string[]): NotEvaluated[] =>
     checks.map((check) => ({ check, reason, partial: true }));
   const unread = `${kind} ${name} is not in the manifests, and was not read from the cluster. See that it exists.`;
@@ -128,5 +127,5 @@ function gapsFor(key: string, snapshot: Snapshot): NotEvaluated[] {
 
 /** The checks keep quiet about what is pending, and that must not look like a pass. */
 export function pendingGaps(snapshot: Snapshot): NotEvaluated[] {
-  return snapshot.pending.flatMap((key) => gapsFor(key, snapshot));
+  return snapshot.pending.flatMap((pending) => gapsFor(pending, snapshot));
 }

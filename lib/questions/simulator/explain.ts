@@ -3,10 +3,18 @@ import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import { skipped, type Verdict } from '@/lib/analysis/admission/verdict';
-import { listOf } from '@/lib/base/words';
+import { cellFor } from '@/lib/analysis/coverage/coverage';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
+import {
+  describeRefusal,
+  summarizeOutcome,
+  type OutcomeSummary,
+} from '@/lib/analysis/outcome/describe';
+import { outcomeOf, type Turn } from '@/lib/analysis/outcome/outcome';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { callOf, type Call, type PolicyRef } from '@/lib/analysis/report/coverage-document';
+import { indexBy } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
 import { CONFIGURATION_INPUTS, POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { FailurePolicy, Operation } from '@/lib/model/snapshot/objects';
 import {
@@ -28,6 +36,7 @@ export interface Explanation extends Envelope {
     readonly namespace?: string;
     readonly name?: string;
   };
+  readonly outcome: OutcomeSummary;
   readonly called: readonly (Call &
     Reasoned & { readonly failurePolicy: FailurePolicy; readonly backend: Health['state'] })[];
   readonly skipped: readonly WebhookVerdict[];
@@ -42,27 +51,19 @@ interface Judged {
   readonly verdict: Verdict;
 }
 
-/**
- * A refusal ends the request. Mutating webhooks before it have run by then, but no validating one
- * has: their conditions are all evaluated before the first is called.
- */
-function stopAtRefusal(judged: readonly Judged[]): readonly Judged[] {
-  const position = judged.findIndex(
-    ({ webhook, verdict }) =>
-      verdict.outcome === 'refused' &&
-      (webhook.type === 'mutating' || verdict.reason !== 'dry-run'),
-  );
-  const refuser = judged[position]?.webhook;
-  if (!refuser) return judged;
-  const unreached = skipped(
-    'request-refused',
-    `It matches, but ${refuser.webhook} fails the request first.`,
-  );
-  return judged.map(({ webhook, verdict }, index) => {
-    const hasRun = webhook.type === 'mutating' && index < position;
-    const isCutOff = !hasRun && (verdict.outcome === 'called' || verdict.outcome === 'undecided');
-    return { webhook, verdict: isCutOff ? unreached : verdict };
-  });
+/** The matcher's verdict, corrected for what stops the request before the call. */
+function verdictIn({ verdict, refusal, stoppedBy }: Turn): Verdict {
+  if (refusal?.cause === 'conversion' && (!stoppedBy || stoppedBy === refusal)) {
+    const message = 'It takes another version, and the conversion webhook is down.';
+    return {
+      outcome: refusal.certain ? 'refused' : 'undecided',
+      reason: 'conversion-down',
+      message,
+    };
+  }
+  if (!stoppedBy || verdict.outcome === 'skipped' || verdict.outcome === 'refused') return verdict;
+  const message = `It matches, but the request is refused first, because ${describeRefusal(stoppedBy)}.`;
+  return skipped('request-refused', message);
 }
 
 function notesOn(
@@ -89,14 +90,14 @@ function notesOn(
 
 export function explain(snapshot: Snapshot, given: Request): Explanation {
   const request = toAdmissionRequest(snapshot, given);
-  const judged = stopAtRefusal(
-    snapshot.webhooks.map((webhook) => ({
-      webhook,
-      verdict: matchWebhook(webhook, request, snapshot),
-    })),
-  );
-  const having = (outcome: Verdict['outcome']): Judged[] =>
-    judged.filter(({ verdict }) => verdict.outcome === outcome);
+  const outcome = outcomeOf(snapshot, cellFor(snapshot, request));
+  const turns = indexBy(outcome.turns, ({ webhook }) => webhook);
+  const judged = snapshot.webhooks.map((webhook): Judged => {
+    const turn = turns.get(webhook);
+    return { webhook, verdict: turn ? verdictIn(turn) : matchWebhook(webhook, request, snapshot) };
+  });
+  const having = (wanted: Verdict['outcome']): Judged[] =>
+    judged.filter(({ verdict }) => verdict.outcome === wanted);
   const verdictOf = ({ webhook, verdict }: Judged): WebhookVerdict => ({
     ...refOf(webhook),
     reason: verdict.reason,
@@ -108,6 +109,7 @@ export function explain(snapshot: Snapshot, given: Request): Explanation {
   return {
     ...envelopeOf(snapshot),
     request: { group, version, resource, subresource, operation, namespace, name },
+    outcome: summarizeOutcome(outcome),
     called: having('called').map((each) => ({
       ...callOf(each.webhook, each.verdict),
       ...verdictOf(each),

@@ -21,7 +21,7 @@ export const caBundleExpiry: Check = {
   id: 'ca-bundle-expiry',
   family: 'backends',
   title: 'The CA has expired, or soon will',
-  flag: 'CA expiry',
+  flag: 'CA expired or expiring',
   inputs: ['discovery'],
   needsRuntimeState: true,
   runbook: {

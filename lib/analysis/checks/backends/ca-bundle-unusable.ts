@@ -6,7 +6,7 @@ export const caBundleUnusable: Check = {
   id: 'ca-bundle-unusable',
   family: 'backends',
   title: 'The caBundle is empty or not PEM',
-  flag: 'Bad caBundle',
+  flag: 'Unusable caBundle',
   inputs: ['discovery'],
   needsRuntimeState: true,
   runbook: {

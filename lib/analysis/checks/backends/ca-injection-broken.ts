@@ -1,13 +1,13 @@
-import { listOf } from '@/lib/base/words';
 import type { Check } from '@/lib/analysis/checks/check';
+import { listOf } from '@/lib/base/words';
 import { certificate } from '@/lib/model/examples/builders';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
-import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { isPending, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { aboutCertificate, byCertificate, INJECTED_EXAMPLE } from './injection';
 
 function faultOf(snapshot: Snapshot, name: string): string | undefined {
-  if (snapshot.pending.includes(`Certificate/${name}`)) return undefined;
+  if (isPending(snapshot, 'Certificate', name)) return undefined;
   const found = lookup(snapshot).certificates.get(name);
   if (!found) return 'does not exist';
   const ready = found.status?.conditions?.find(({ type }) => type === 'Ready');
@@ -19,7 +19,7 @@ export const caInjectionBroken: Check = {
   id: 'ca-injection-broken',
   family: 'backends',
   title: 'The CA cannot be injected',
-  flag: 'CA injection',
+  flag: 'CA is not injected',
   inputs: ['certificates'],
   needsRuntimeState: true,
   runbook: {

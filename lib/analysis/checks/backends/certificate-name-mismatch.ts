@@ -1,26 +1,16 @@
-import { unique } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import type { Check } from '@/lib/analysis/checks/check';
+import { hostOf, misnamedCertificate } from '@/lib/analysis/health/serving-certificate';
+import { listOf } from '@/lib/base/words';
 import { certificate } from '@/lib/model/examples/builders';
 import { lookup } from '@/lib/model/snapshot/lookup';
-import type { Webhook } from '@/lib/model/snapshot/snapshot';
 import { aboutCertificate, byCertificate, INJECTED_EXAMPLE } from './injection';
 import { OUTAGE_IMPACT, OUTAGE_SEVERITY, outageOf } from './outage';
-
-function hostOf({ backend: { service } }: Webhook): string {
-  return service ? `${service.name}.${service.namespace}.svc` : '';
-}
-
-/** A wildcard stands for exactly one label. */
-function covers(dnsName: string, host: string): boolean {
-  return [host, host.replace(/^[^.]+/, '*')].includes(dnsName.toLowerCase());
-}
 
 export const certificateNameMismatch: Check = {
   id: 'certificate-name-mismatch',
   family: 'backends',
   title: 'The certificate is for another name',
-  flag: 'Wrong certificate',
+  flag: 'Certificate for another name',
   inputs: ['discovery', 'certificates'],
   needsRuntimeState: true,
   runbook: {
@@ -44,20 +34,15 @@ export const certificateNameMismatch: Check = {
     const { snapshot } = context;
     for (const [name, configurations] of byCertificate(snapshot)) {
       const { dnsNames = [] } = lookup(snapshot).certificates.get(name)?.spec ?? {};
-      // A Certificate with no names is a CA, which signs the serving certificate.
-      if (dnsNames.length === 0) continue;
       const webhooks = configurations
         .flatMap((each) => each.webhooks)
-        .filter(
-          (webhook) =>
-            hostOf(webhook) && !dnsNames.some((dnsName) => covers(dnsName, hostOf(webhook))),
-        );
+        .filter(({ backend }) => misnamedCertificate(snapshot, backend));
       if (webhooks.length === 0) continue;
-      const hosts = listOf(unique(webhooks.map(hostOf)));
-      const { severity, effect } = outageOf(snapshot, webhooks);
+      const hosts = listOf(webhooks.map(({ backend }) => hostOf(backend)));
+      const { effect, ...outage } = outageOf(snapshot, webhooks);
       yield {
         ...aboutCertificate(context, name, webhooks),
-        severity,
+        ...outage,
         message: `Certificate ${name} is not valid for ${hosts}. ${effect}`,
         evidence: [{ field: `Certificate ${name}: spec.dnsNames`, value: dnsNames.join(', ') }],
         fix: { summary: `Add ${hosts} to the dnsNames of the Certificate.` },

@@ -1,14 +1,14 @@
-import { endpointName } from '@/lib/analysis/admission/endpoints';
-import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import type { CheckContext, Observation } from '@/lib/analysis/checks/check';
 import type { Severity } from '@/lib/analysis/checks/severity';
 import { aboutWebhooks, fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
-import { showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import { RESTORE, type FaultCause } from '@/lib/analysis/errors/faults';
+import { showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import { healthOf } from '@/lib/analysis/health/backend';
+import { endpointsByImpact, IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
 import { isOrphaned } from '@/lib/analysis/ownership/orphans';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
 import {
   backendName,
   backendUrl,
@@ -27,24 +27,20 @@ export const OUTAGE_IMPACT =
 export function outageOf(
   snapshot: Snapshot,
   webhooks: readonly Webhook[],
-): { severity: Severity; effect: string } {
-  const resourcesOf = (affected: readonly Webhook[]): string =>
-    listOf(
-      affected.flatMap((webhook) =>
-        callsOf(snapshot, webhook).map(({ cell }) => endpointName(cell.endpoint)),
-      ),
-      3,
-    );
-  const refused = resourcesOf(webhooks.filter(({ failurePolicy }) => failurePolicy === 'Fail'));
-  if (refused) {
-    return { severity: 'critical', effect: `Matching requests for ${refused} are refused.` };
-  }
-  const unchecked = resourcesOf(webhooks);
+): { severity: Severity; impact?: Impact; effect: string } {
+  const endpoints = endpointsByImpact(snapshot, webhooks);
+  const { refused, unchecked } = endpoints;
+  const effects = [
+    refused.length > 0 && `Matching requests for ${listOf(refused, 3)} are refused.`,
+    unchecked.length > 0 && `Requests for ${listOf(unchecked, 3)} pass unchecked.`,
+  ].filter(Boolean);
+  const noEffect = webhooks.some((webhook) => callsOf(snapshot, webhook).length > 0)
+    ? 'The requests that it matches are refused for another reason.'
+    : 'No request matches it at the moment.';
   return {
-    severity: 'warning',
-    effect: unchecked
-      ? `Requests for ${unchecked} pass unchecked.`
-      : 'No request matches it at the moment.',
+    severity: refused.length > 0 ? 'critical' : 'warning',
+    impact: IMPACTS.find((each) => endpoints[each].length > 0),
+    effect: effects.join(' ') || noEffect,
   };
 }
 
@@ -70,14 +66,14 @@ export function* outagesBy(cause: FaultCause, context: CheckContext): Iterable<O
     healthOf(snapshot, backend).faults.find((fault) => fault.cause === cause)?.message;
 
   for (const [key, webhooks] of byBackend(snapshot, faultOf)) {
-    const { severity, effect } = outageOf(snapshot, webhooks);
+    const { effect, ...outage } = outageOf(snapshot, webhooks);
     const topic = aboutWebhooks(context, key, webhooks);
     const { service } = webhooks[0].backend;
     yield {
       ...topic,
       diagnose:
         service && cause.startsWith('service') ? showEndpoints(kubectl, service) : topic.diagnose,
-      severity,
+      ...outage,
       message: `${webhookNames(webhooks)} cannot be called. ${unique(webhooks.map(faultOf)).join(' ')} ${effect}`,
       evidence: webhooks.map((webhook) => ({
         field: fieldOf(webhook, 'clientConfig'),

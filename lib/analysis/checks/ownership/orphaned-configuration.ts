@@ -38,11 +38,11 @@ export const orphanedConfiguration: Check = {
     const orphans = snapshot.configurations.filter((each) => isOrphaned(snapshot, each));
     for (const configuration of orphans) {
       const services = unique(configuration.webhooks.map(({ backend }) => backendName(backend)));
-      const { severity, effect } = outageOf(snapshot, configuration.webhooks);
+      const { effect, ...outage } = outageOf(snapshot, configuration.webhooks);
       const deletion = deletionFix(context, configuration);
       yield {
         ...aboutConfiguration(context, configuration, configuration.webhooks),
-        severity,
+        ...outage,
         message: `Service ${listOf(services)} is gone, but the ${configuration.type} configuration ${configuration.name} remains. ${effect}`,
         evidence: services.map((value) => ({ field: 'webhooks[].clientConfig.service', value })),
         fix: {

@@ -6,16 +6,18 @@ import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/c
 import { indent, nameOf, render, section } from './layout';
 
 function operationLines(
-  { calls, bypassed, refused, undecided, policies }: CoveredOperation,
+  { outcome, calls, bypassed, refused, undecided, policies }: CoveredOperation,
   version: string,
 ): string[] {
   const line = (state: string, text: string): string => `${state.padEnd(12)}${text}`;
   return [
+    ...(outcome.message ? [line('NOW', outcome.message)] : []),
     ...calls.map((call) => {
       const converted = call.sentVersion !== version;
       const route = converted ? 'equivalent' : 'direct';
       const state = call.conditional ? 'conditional' : route;
-      return line(state, nameOf(call) + (converted ? ` as ${call.sentVersion}` : ''));
+      const notes = [converted && `as ${call.sentVersion}`, call.unreached && '(not reached now)'];
+      return line(state, [nameOf(call), ...notes].filter(Boolean).join(' '));
     }),
     ...bypassed.map((ref) => line('BYPASSED', nameOf(ref))),
     ...refused.map((ref) => line('REFUSED', nameOf(ref))),

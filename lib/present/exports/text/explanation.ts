@@ -22,6 +22,7 @@ export function explanationText(explanation: Explanation): string {
     ]
       .filter(Boolean)
       .join(' '),
+    explanation.outcome.message ?? false,
     ...section('Refused by', reasons(refused)),
     ...section('Called', calls.length > 0 ? calls : [nobody]),
     ...section('Undecided', reasons(undecided)),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findEndpoint, type Endpoint } from '@/lib/analysis/admission/endpoints';
+import { cellFor } from '@/lib/analysis/coverage/coverage';
 import {
   binding,
   clientConfig,
@@ -15,8 +16,8 @@ import {
 } from '@/lib/model/examples/builders';
 import { exampleSnapshot, type ExampleOptions } from '@/lib/model/examples/cluster';
 import type { ClusterObject, WebhookManifest } from '@/lib/model/snapshot/objects';
-import { cellFor } from './coverage';
 import { laneOf, type Lane } from './lanes';
+import { outcomeOf } from './outcome';
 
 type Fields = Partial<WebhookManifest>;
 
@@ -33,7 +34,7 @@ function lane(
   const address = { group: GROUP, version: 'v1beta1', resource: 'widgets', subresource: '' };
   const endpoint = findEndpoint(snapshot, address) as Endpoint;
   const cell = cellFor(snapshot, { endpoint, operation: 'CREATE', namespace: options.namespace });
-  return laneOf(snapshot, cell, 'validating');
+  return laneOf(snapshot, cell, outcomeOf(snapshot, cell), 'validating');
 }
 
 const direct: Fields = { rules: [rule({ apiVersions: ['v1beta1'] })] };
@@ -46,6 +47,7 @@ const catchAll: Fields = {
   ...elsewhere,
   rules: [rule({ apiGroups: ['*'], apiVersions: ['*'], resources: ['*'] })],
 };
+const deadCatchAll: Fields = { ...catchAll, ...down, failurePolicy: 'Ignore' };
 const when = (expression: string): Fields => ({ matchConditions: [{ name: 'only', expression }] });
 
 test.each<[string, Fields[], Lane]>([
@@ -73,6 +75,19 @@ test.each<[string, Fields[], Lane]>([
     { state: 'failing-open' },
   ],
   ['down but never called', [{ ...down, ...when('false') }], { state: 'none' }],
+  ['down, for the namespaces that opt in', [{ ...selective, ...down }], { state: 'refusing-some' }],
+  ['only a dead catch-all', [deadCatchAll], { state: 'failing-open', weak: true }],
+  [
+    'a dead catch-all hides no validator',
+    [deadCatchAll, direct],
+    { state: 'direct', withFailingOpen: true },
+  ],
+  [
+    'a dead catch-all hides no bypass',
+    [deadCatchAll, exact],
+    { state: 'bypassed', withFailingOpen: true },
+  ],
+  ['a dead catch-all that fails closed', [{ ...catchAll, ...down }, direct], { state: 'refusing' }],
   ['only a catch-all', [catchAll], { state: 'direct', weak: true }],
   ['only fail-open', [{ failurePolicy: 'Ignore' }], { state: 'equivalent', weak: true }],
   ['a catch-all hides nothing', [catchAll, selective], { state: 'conditional' }],
@@ -89,6 +104,12 @@ test.each<[string, Fields[], ClusterObject[], Lane]>([
     [exact],
     [mutating([webhook(direct)])],
     { state: 'bypassed' },
+  ],
+  [
+    'behind a dead mutator',
+    [direct],
+    [mutating([webhook(down)])],
+    { state: 'direct', unreached: true },
   ],
   ['a policy with no binding', [], [guard], { state: 'none' }],
   ['a policy', [], [guard, binding('guard')], { state: 'policy' }],

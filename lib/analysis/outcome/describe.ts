@@ -1,0 +1,48 @@
+import { listOf } from '@/lib/base/words';
+import type { Policy, Webhook } from '@/lib/model/snapshot/snapshot';
+import { failsOpen, type Outcome, type Refusal } from './outcome';
+
+/** An outcome as documents give it. */
+export interface OutcomeSummary extends Pick<Outcome, 'result' | 'certain'> {
+  /** Why, when requests are refused or pass unchecked. */
+  readonly message?: string;
+}
+
+function nameOf(by: Webhook | Policy): string {
+  return 'webhook' in by ? by.webhook : `the policy ${by.name}`;
+}
+
+/** Reads on from "because". */
+export function describeRefusal({ cause, by }: Refusal): string {
+  if (!by) return 'the conversion webhook is down';
+  switch (cause) {
+    case 'backend':
+      return `calls to ${nameOf(by)} fail`;
+    case 'condition':
+      return `a matchCondition of ${nameOf(by)} fails to evaluate`;
+    case 'dry-run':
+      return `${nameOf(by)} does not support dry runs`;
+    case 'conversion':
+      return `${nameOf(by)} takes another version, and the conversion webhook is down`;
+  }
+}
+
+function describeOutcome({ result, certain, turns, refusals }: Outcome): string | undefined {
+  if (result === 'refused') {
+    const reasons = refusals.filter((each) => each.certain === certain).map(describeRefusal);
+    const lead = certain ? 'Refused' : 'Some requests are refused';
+    return `${lead}, because ${listOf(reasons, 3)}.`;
+  }
+  if (result !== 'unchecked') return undefined;
+  const names = listOf(
+    turns.filter(failsOpen).map(({ webhook }) => webhook.webhook),
+    3,
+  );
+  const lead = certain ? 'Passes' : 'Some requests pass';
+  return `${lead} unchecked, because calls to ${names} fail and failurePolicy is Ignore.`;
+}
+
+export function summarizeOutcome(outcome: Outcome): OutcomeSummary {
+  const message = describeOutcome(outcome);
+  return { result: outcome.result, certain: outcome.certain, ...(message && { message }) };
+}

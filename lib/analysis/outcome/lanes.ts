@@ -1,0 +1,104 @@
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import {
+  isCall,
+  isEnforced,
+  type Cell,
+  type PolicyEntry,
+  type WebhookEntry,
+} from '@/lib/analysis/coverage/coverage';
+import { unknownInputs, type Snapshot, type WebhookType } from '@/lib/model/snapshot/snapshot';
+import type { Outcome, Refusal, Turn } from './outcome';
+
+/** What a mark in the matrix can show, in order of precedence. */
+export const LANE_STATES = [
+  'refusing',
+  'refusing-some',
+  'failing-open',
+  'bypassed',
+  'unknown',
+  'direct',
+  'equivalent',
+  'conditional',
+  'policy',
+  'none',
+] as const;
+
+export type LaneState = (typeof LANE_STATES)[number];
+
+/** One type of admission, for one operation on one endpoint. */
+export interface Lane {
+  readonly state: LaneState;
+  /** Only catch-all or fail-open webhooks reach it, or only policies that do not deny. */
+  readonly weak?: true;
+  /** A policy applies as well as webhooks. */
+  readonly withPolicy?: true;
+  /** A catch-all fails open here, beside what the state shows. */
+  readonly withFailingOpen?: true;
+  /** Every request is refused before it gets this far. */
+  readonly unreached?: true;
+}
+
+function stateOfRefusal({ certain }: Refusal): LaneState {
+  return certain ? 'refusing' : 'refusing-some';
+}
+
+export function stateOfTurn({ role, refusal, isFailing }: Turn): LaneState {
+  if (refusal) return stateOfRefusal(refusal);
+  if (isFailing) return 'failing-open';
+  return role === 'skipped' || role === 'refused' ? 'none' : role;
+}
+
+export function stateOfPolicy(entry: PolicyEntry, { refusals }: Outcome): LaneState {
+  const refusal = refusals.find(({ by }) => by === entry.policy);
+  if (refusal) return stateOfRefusal(refusal);
+  if (entry.role === 'unknown') return 'unknown';
+  return isCall(entry) ? 'policy' : 'none';
+}
+
+function isByCatchAll({ webhook, verdict }: WebhookEntry): boolean {
+  const rule = webhook.rules[verdict.match?.ruleIndex ?? -1];
+  return rule !== undefined && isCatchAll(rule);
+}
+
+export function isWeak(entry: WebhookEntry): boolean {
+  return entry.webhook.failurePolicy === 'Ignore' || isByCatchAll(entry);
+}
+
+function foremost(states: readonly LaneState[]): LaneState {
+  return LANE_STATES.find((each) => states.includes(each)) ?? 'none';
+}
+
+/** One type's part in the outcome of a cell. */
+export function laneOf(snapshot: Snapshot, cell: Cell, outcome: Outcome, type: WebhookType): Lane {
+  if (unknownInputs(snapshot, [`${type}webhookconfigurations`]).length > 0) {
+    return { state: 'unknown' };
+  }
+  const turns = outcome.turns.filter(({ webhook }) => webhook.type === type);
+  const policies = cell.policies.filter(({ policy }) => policy.type === type);
+  const hasFirmCall = turns.some((turn) => isCall(turn) && !isWeak(turn));
+
+  // A policy engine's catch-all, up or down, must not hide how the resource's own guards reach it.
+  const isBackground = (turn: Turn): boolean =>
+    !turn.refusal &&
+    isCall(turn) &&
+    (turn.isFailing ? isByCatchAll(turn) : hasFirmCall && isWeak(turn));
+  const policyStates = policies.map((entry) => stateOfPolicy(entry, outcome));
+  const shown = foremost([
+    ...turns.filter((turn) => !isBackground(turn)).map(stateOfTurn),
+    ...policyStates,
+  ]);
+  const catchAllFails = turns.some((turn) => turn.isFailing && isBackground(turn));
+  if (shown === 'none' && catchAllFails) return { state: 'failing-open', weak: true };
+
+  const isCalled = isCall({ role: shown });
+  const weak =
+    shown === 'policy' ? !policies.filter(isCall).some(isEnforced) : isCalled && !hasFirmCall;
+  const unreached = isCalled && turns.filter(isCall).every(({ stoppedBy }) => stoppedBy);
+  return {
+    state: shown,
+    ...(weak && { weak }),
+    ...(policyStates.includes('policy') && shown !== 'policy' && { withPolicy: true }),
+    ...(catchAllFails && shown !== 'failing-open' && { withFailingOpen: true }),
+    ...(unreached && { unreached }),
+  };
+}

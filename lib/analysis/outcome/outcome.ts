@@ -1,0 +1,211 @@
+// What happens to requests now. Coverage says who should be called; this adds who can be.
+// Mirrors k8s.io/apiserver: admission/plugin/webhook/{mutating,validating}/dispatcher.go.
+import type { Endpoint } from '@/lib/analysis/admission/endpoints';
+import { selectsEverything } from '@/lib/analysis/admission/labels';
+import type { Verdict } from '@/lib/analysis/admission/verdict';
+import {
+  isCall,
+  isEnforced,
+  type Cell,
+  type PolicyEntry,
+  type WebhookEntry,
+} from '@/lib/analysis/coverage/coverage';
+import { healthOf, isDown } from '@/lib/analysis/health/backend';
+import { storedVersionsOf, versionsNeedingConversion } from '@/lib/analysis/health/conversion';
+import { unique } from '@/lib/base/collections';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import {
+  unknownInputs,
+  type Policy,
+  type Snapshot,
+  type Webhook,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
+
+export interface Refusal {
+  readonly cause: 'backend' | 'condition' | 'dry-run' | 'conversion';
+  /** Unset when the object cannot be converted to or from its stored version. */
+  readonly by?: Webhook | Policy;
+  /** False if a selector, a condition or the stored version lets some of the requests by. */
+  readonly certain: boolean;
+}
+
+/** One webhook's turn. */
+export interface Turn extends WebhookEntry {
+  /** It matches, and calls to its backend fail. */
+  readonly isFailing: boolean;
+  /** What it does to the requests that get this far. */
+  readonly refusal?: Refusal;
+  /** Set when no request gets this far. */
+  readonly stoppedBy?: Refusal;
+}
+
+export interface Outcome {
+  /**
+   * `admitted`: nothing is broken, and each webhook decides for itself.
+   * `unchecked`: admitted without a webhook that failed open.
+   * `unknown`: nothing is seen to be broken, but something on the way cannot be seen.
+   */
+  readonly result: 'admitted' | 'unchecked' | 'refused' | 'unknown';
+  /** False if the result holds for only some of the requests. */
+  readonly certain: boolean;
+  /** In call order. */
+  readonly turns: readonly Turn[];
+  /** In the order in which a request meets them. */
+  readonly refusals: readonly Refusal[];
+}
+
+function isConversionDown(snapshot: Snapshot, { api: { conversion } }: Endpoint): boolean {
+  return conversion !== undefined && healthOf(snapshot, conversion).state === 'down';
+}
+
+/** A Scale is the same in every version. */
+function isSentConverted({ match }: Verdict, { kind, api }: Endpoint): boolean {
+  return match?.converted === true && kind === api.kind;
+}
+
+function isCertainCall({ verdict }: WebhookEntry | PolicyEntry): boolean {
+  return verdict.outcome === 'called';
+}
+
+/** The object is converted before the conditions are read, so even a false one comes too late. */
+function conversionRefusal(by: Webhook | Policy, verdict: Verdict): Refusal | undefined {
+  const { outcome, reason } = verdict;
+  if (outcome !== 'skipped') return { cause: 'conversion', by, certain: outcome !== 'undecided' };
+  if (reason !== 'match-condition' && reason !== 'match-condition-error') return undefined;
+  const certain = selectsEverything(by.namespaceSelector) && selectsEverything(by.objectSelector);
+  return { cause: 'conversion', by, certain };
+}
+
+/** The matcher's own refusals, which need no backend to be down. */
+function verdictRefusal(by: Webhook | Policy, { outcome, reason }: Verdict): Refusal | undefined {
+  if (outcome === 'skipped') return undefined;
+  const certain = outcome === 'refused';
+  if (reason === 'dry-run') return { cause: 'dry-run', by, certain };
+  return reason === 'match-condition-error' ? { cause: 'condition', by, certain } : undefined;
+}
+
+function turnOf(snapshot: Snapshot, { endpoint }: Cell, entry: WebhookEntry): Turn {
+  const { webhook, verdict, role } = entry;
+  const isFailing = isCall(entry) && isDown(snapshot, webhook);
+  const refusalBeforeCall =
+    isSentConverted(verdict, endpoint) && isConversionDown(snapshot, endpoint)
+      ? conversionRefusal(webhook, verdict)
+      : verdictRefusal(webhook, verdict);
+  const failedCall: Refusal | undefined =
+    isFailing && webhook.failurePolicy === 'Fail'
+      ? { cause: 'backend', by: webhook, certain: isCertainCall(entry) }
+      : undefined;
+  return { webhook, verdict, role, isFailing, refusal: refusalBeforeCall ?? failedCall };
+}
+
+function policyRefusal(
+  snapshot: Snapshot,
+  { endpoint }: Cell,
+  entry: PolicyEntry,
+): Refusal | undefined {
+  const { policy, verdict } = entry;
+  if (isSentConverted(verdict, endpoint) && isConversionDown(snapshot, endpoint)) {
+    return policy.failurePolicy === 'Fail' ? conversionRefusal(policy, verdict) : undefined;
+  }
+  return isEnforced(entry) ? verdictRefusal(policy, verdict) : undefined;
+}
+
+/** A write converts to the storage version. An update or a delete first reads the stored object. */
+function storageRefusal(snapshot: Snapshot, { endpoint, operation }: Cell): Refusal | undefined {
+  if (!isConversionDown(snapshot, endpoint)) return undefined;
+  const { api, version } = endpoint;
+  const stored = storedVersionsOf(snapshot, api);
+  const writeFails =
+    operation !== 'DELETE' && api.versions.some(({ name, storage }) => storage && name !== version);
+  const readMayFail = operation !== 'CREATE' && stored.some((each) => each !== version);
+  if (!writeFails && !readMayFail) return undefined;
+  return { cause: 'conversion', certain: writeFails || !stored.includes(version) };
+}
+
+/** Walks the request through the API server, until something refuses all of it. */
+function walk(snapshot: Snapshot, cell: Cell): Pick<Outcome, 'turns' | 'refusals'> {
+  const turns: Turn[] = [];
+  const refusals: Refusal[] = [];
+  let stoppedBy: Refusal | undefined;
+
+  /** Those of one stage are all met, whatever each of them does. */
+  function meet(stage: readonly (Refusal | undefined)[]): void {
+    if (stoppedBy) return;
+    refusals.push(...stage.filter((refusal) => refusal !== undefined));
+    stoppedBy = stage.find((refusal) => refusal?.certain);
+  }
+  function call(stage: readonly Turn[]): void {
+    turns.push(...stage.map((turn) => (stoppedBy ? { ...turn, stoppedBy } : turn)));
+    meet(stage.map(({ refusal }) => refusal));
+  }
+  const policies = (type: WebhookType): (Refusal | undefined)[] =>
+    cell.policies
+      .filter(({ policy }) => policy.type === type)
+      .map((entry) => policyRefusal(snapshot, cell, entry));
+  const webhooks = (type: WebhookType): Turn[] =>
+    cell.webhooks
+      .filter(({ webhook }) => webhook.type === type)
+      .map((entry) => turnOf(snapshot, cell, entry));
+
+  const storage = storageRefusal(snapshot, cell);
+  const readsFirst = cell.operation !== 'CREATE';
+  if (readsFirst) meet([storage]);
+  meet(policies('mutating'));
+  for (const mutator of webhooks('mutating')) call([mutator]);
+  meet(policies('validating'));
+  // Every validator is matched, and its object converted, before the first is called.
+  const validators = webhooks('validating');
+  meet(validators.map(({ refusal }) => (isBeforeCall(refusal) ? refusal : undefined)));
+  call(validators);
+  if (!readsFirst) meet([storage]);
+  return { turns, refusals: unique(refusals) };
+}
+
+function isBeforeCall(refusal: Refusal | undefined): boolean {
+  return refusal?.cause === 'condition' || refusal?.cause === 'conversion';
+}
+
+/** Whether the API server tries to call it, for at least some of the requests. */
+export function isAttempted(turn: Turn): boolean {
+  return isCall(turn) && !turn.stoppedBy && (turn.refusal?.cause ?? 'backend') === 'backend';
+}
+
+export function failsOpen(turn: Turn): boolean {
+  return turn.isFailing && turn.webhook.failurePolicy === 'Ignore' && isAttempted(turn);
+}
+
+function isUnseen(snapshot: Snapshot, { endpoint }: Cell, turns: readonly Turn[]): boolean {
+  const { api, version } = endpoint;
+  const needsConversion =
+    api.conversion &&
+    (versionsNeedingConversion(snapshot, api).includes(version) ||
+      turns.some((turn) => isCall(turn) && isSentConverted(turn.verdict, endpoint)));
+  const backends = [
+    ...turns.filter(isCall).map(({ webhook }) => webhook.backend),
+    ...(needsConversion ? [api.conversion] : []),
+  ];
+  return (
+    unknownInputs(snapshot, CONFIGURATION_INPUTS).length > 0 ||
+    turns.some(({ role }) => role === 'unknown') ||
+    backends.some((backend) => healthOf(snapshot, backend).state === 'unknown')
+  );
+}
+
+/** The one answer that the matrix, the findings, `coverage` and the simulator all give. */
+export function outcomeOf(snapshot: Snapshot, cell: Cell): Outcome {
+  const { turns, refusals } = walk(snapshot, cell);
+  if (refusals.length > 0) {
+    return { result: 'refused', certain: refusals.some(({ certain }) => certain), turns, refusals };
+  }
+  const skipped = turns.filter(failsOpen);
+  if (skipped.length > 0) {
+    return { result: 'unchecked', certain: skipped.some(isCertainCall), turns, refusals };
+  }
+  const result = isUnseen(snapshot, cell, turns) ? 'unknown' : 'admitted';
+  return { result, certain: result === 'admitted', turns, refusals };
+}
+
+export function isAlwaysRefused({ result, certain }: Outcome): boolean {
+  return result === 'refused' && certain;
+}

@@ -1,0 +1,84 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { coverageOf } from '@/lib/analysis/coverage/coverage';
+import { analyse } from '@/lib/analysis/report/analysis';
+import { coverageDocument } from '@/lib/analysis/report/coverage-document';
+import { reportOf } from '@/lib/analysis/report/report';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import {
+  endpointSlice,
+  mutating,
+  namespace,
+  podRule,
+  validator,
+  webhook,
+} from '@/lib/model/examples/builders';
+import { exampleCapture } from '@/lib/model/examples/cluster';
+import { anyCluster, anyObject } from '@/lib/model/examples/fixtures/random-cluster';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { objectKey } from '@/lib/model/snapshot/objects';
+import { trimObject } from '@/lib/model/snapshot/trim';
+import { diff } from './diff';
+
+const settings = { config: NO_CONFIG, target: { context: 'example' } };
+
+/** As a watch would: the other objects keep their identity. */
+function changed(capture, object, isDeletion = false) {
+  const others = capture.objects.filter((each) => objectKey(each) !== objectKey(object));
+  const objects = isDeletion ? others : [...others, trimObject(object)];
+  return {
+    ...capture,
+    cluster: { ...capture.cluster },
+    inputs: structuredClone(capture.inputs),
+    objects,
+  };
+}
+
+const afresh = ({ capture }) => analyse(structuredClone(capture), { ...settings });
+
+function answersOf(before, after) {
+  const resources = ['pods', 'widgets.shop.acme.dev'].flatMap(
+    (name) => lookup(after.snapshot).resources.get(name) ?? [],
+  );
+  return {
+    report: reportOf(after),
+    coverage: coverageDocument(after.snapshot, { resources }),
+    diff: diff({ before, after }),
+  };
+}
+
+it('gives the answers of a fresh analysis after each change', () => {
+  const anyChange = fc.tuple(anyObject, fc.constantFrom(false, false, true));
+  fc.assert(
+    fc.property(
+      anyCluster,
+      fc.array(anyChange, { minLength: 4, maxLength: 6 }),
+      (objects, changes) => {
+        let before = analyse(exampleCapture(objects), settings);
+        for (const [object, isDeletion] of changes) {
+          const after = analyse(changed(before.capture, object, isDeletion), settings, before);
+          expect(answersOf(before, after)).toEqual(answersOf(afresh(before), afresh(after)));
+          before = after;
+        }
+      },
+    ),
+    { numRuns: 25 },
+  );
+});
+
+it.each([
+  ['a Namespace', namespace('tenant')],
+  ['an EndpointSlice', endpointSlice({ ready: 0 })],
+])('keeps the coverage when %s changes', (_, object) => {
+  const before = analyse(exampleCapture([validator()]), settings);
+  const after = analyse(changed(before.capture, object), settings, before);
+  expect(coverageOf(after.snapshot)).toBe(coverageOf(before.snapshot));
+});
+
+it('keeps the cells of the resources that a changed webhook does not name', () => {
+  const before = analyse(exampleCapture([mutating([webhook({ rules: [podRule()] })])]), settings);
+  const after = analyse(changed(before.capture, validator()), settings, before);
+  const isKept = (name) =>
+    coverageOf(after.snapshot).get(name) === coverageOf(before.snapshot).get(name);
+  expect([isKept('pods'), isKept('widgets.shop.acme.dev')]).toEqual([true, false]);
+});
