@@ -6,7 +6,7 @@ import tseslint from 'typescript-eslint';
 /** The pure layers of lib/ and their folders, in the order that data flows. */
 const PURE_LAYERS = {
   model: ['inputs', 'snapshot', 'config', 'links', 'examples'],
-analysis: [
+  analysis: [
     'admission',
     'errors',
     'health',

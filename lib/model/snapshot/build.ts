@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, haveSameItems, sortBy, uniqueBy } from '@/lib/base/collections';
-import { memoize, memoizeLast } from '@/lib/base/memoize';
+import { memoize, resultKeeper } from '@/lib/base/memoize';
 import type { Capture } from './capture';
 import { configurationOf, policyOf } from './defaults';
 import { INPUT_KINDS, OBJECT_INPUTS, OWNER_INPUTS } from './inputs';

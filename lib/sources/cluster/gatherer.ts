@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { haveSameItems } from '@/lib/base/collections';
-import { memoizeLast } from '@/lib/base/memoize';
+import { resultKeeper } from '@/lib/base/memoize';
 import type { Reference, Referrals } from '@/lib/model/inputs/input-kind';
 import { referenceKey, servicesNamedBy } from '@/lib/model/inputs/scopes';
 import type { Capture } from '@/lib/model/snapshot/capture';
@@ -30,10 +30,8 @@ const NO_REFERRALS: Referrals = {
   endpointSlices: [],
 };
 
-/** The same array while it is made of the same lists. `concat` is many times faster than `flat`. */
-const joined = memoizeLast((_owner: object, lists: readonly Objects[]) =>
-  NO_OBJECTS.concat(...lists),
-);
+/** The same array while it is made of the same lists. */
+const keepJoined = resultKeeper<Objects>();
 
 /** What is referred to is not known until the configurations are. */
 function blockerAmong(configurations: readonly Input[]): Input | undefined {
@@ -73,6 +71,7 @@ export class Gatherer {
       inputStateOf('discovery', [this.discovery]),
       ...readings.map(({ input }) => input),
     ];
+    const lists = readings.map(({ objects }) => objects);
     return {
       cluster: {
         id: this.id,
@@ -84,12 +83,10 @@ export class Gatherer {
       inputs,
       // Left out, it would stand for the built-in resources, as it does for files.
       discovery: this.discovery.served ?? NOTHING_SERVED,
-      objects: joined(
-        this,
-        readings.map(({ objects }) => objects),
-      ),
+      // `concat` is many times faster than `flat`.
+      objects: keepJoined(this, lists, () => NO_OBJECTS.concat(...lists)),
       ...(pending.length > 0 && {
-        pending: pending.map((each) => `Service/${referenceKey(each)}`),
+        pending: pending.map((each) => ({ kind: 'Service', name: referenceKey(each) })),
       }),
     };
   }

@@ -1,6 +1,6 @@
 import { haveSameItems, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
-import { memoizeLast } from '@/lib/base/memoize';
+import { resultKeeper } from '@/lib/base/memoize';
 import type { Referrals, Scope } from '@/lib/model/inputs/input-kind';
 import { EVERYWHERE } from '@/lib/model/inputs/scopes';
 import { INPUT_KINDS, isKnown, type Input, type ObjectInput } from '@/lib/model/snapshot/inputs';
@@ -30,10 +30,12 @@ const keptOf = derived((referrals: Referrals, scope: Scope<ClusterObject>, objec
   objects.filter(scope.keeps(referrals)),
 );
 
+const keepJoined = resultKeeper<Objects>();
+
 /** Feeds may overlap. */
-const joined = memoizeLast((_reader: InputReader, lists: readonly Objects[]): Objects =>
-  lists.length > 1 ? uniqueBy(lists.flat(), objectKey) : (lists[0] ?? NO_OBJECTS),
-);
+function join(lists: readonly Objects[]): Objects {
+  return lists.length > 1 ? uniqueBy(lists.flat(), objectKey) : (lists[0] ?? NO_OBJECTS);
+}
 
 const hasListed = ({ currentAt }: ObjectFeed): boolean => currentAt !== undefined;
 
@@ -67,10 +69,8 @@ export class InputReader {
     const input = inputStateOf(this.name, judged);
     if (input.state === 'forbidden' && !isKnown(input)) return { input, objects: NO_OBJECTS };
 
-    const held = joined(
-      this,
-      this.feeds().map((feed) => feed.all()),
-    );
+    const lists = this.feeds().map((feed) => feed.all());
+    const held = keepJoined(this, lists, () => join(lists));
     const objects = narrowed ? keptOf(referrals, narrowed, held) : held;
     if (objects !== this.objects && !haveSameItems(objects, this.objects)) this.objects = objects;
     return { input, objects: this.objects, isBehind };
