@@ -15,10 +15,12 @@ export function parseParameters<Shape extends z.ZodRawShape>(
 ): ParametersOf<Shape> {
   const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value));
   const result = z.object(shape).safeParse(given, {
-    error: ({ path = [], input }) =>
-      input === undefined
-        ? `The parameter ${path.join('.')} is missing.`
-        : `The parameter ${path.join('.')} cannot be "${input}".`,
+    error: ({ path = [] }) => {
+      const name = String(path[0]);
+      return query[name]
+        ? `The parameter ${name} cannot be "${query[name]}".`
+        : `The parameter ${name} is missing.`;
+    },
   });
   if (result.success) return result.data;
   throw new UserError(result.error.issues.map(({ message }) => message).join(' '));

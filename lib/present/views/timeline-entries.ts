@@ -10,6 +10,7 @@ import type {
   ObjectChange,
 } from '@/lib/questions/changes/entry';
 import { describeEffect, type EffectSentence } from '@/lib/questions/diff/describe-effect';
+import type { Effect } from '@/lib/questions/diff/effect';
 import { aroundDifference, describeValue } from './field-values';
 
 export interface FieldLine {
@@ -72,11 +73,23 @@ function gapView({ input, ...gap }: GapEntry, { inputs }: Snapshot): GapView {
   return { ...gap, cause: current?.message ?? `It ${failed} read ${input.resource}.` };
 }
 
+/** Its sentence would say no more than the field's own line, and at full length. */
+function repeatsField(effect: Effect, { objects }: ChangeEntry): boolean {
+  if (effect.change !== 'setting' || effect.field === 'failurePolicy') return false;
+  const { owner, field } = effect;
+  return (
+    owner.kind !== 'binding' &&
+    objects.some(({ name, fields }) =>
+      fields.some((each) => each.field === field && (each.webhook ?? name) === owner.name),
+    )
+  );
+}
+
 export function entryView(entry: Entry, snapshot: Snapshot): EntryView {
   if (entry.kind === 'gap') return gapView(entry, snapshot);
   return {
     ...entry,
     objects: entry.objects.map(objectView),
-    effects: entry.effects.map(describeEffect),
+    effects: entry.effects.filter((effect) => !repeatsField(effect, entry)).map(describeEffect),
   };
 }

@@ -1,16 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { NO_CONFIG } from '@/lib/model/config/config';
 import { LANE_STATES } from '@/lib/analysis/outcome/lanes';
-import { mutating, validator, webhook } from '@/lib/model/examples/builders';
+import { validator } from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
-import { analyse } from '@/lib/analysis/report/analysis';
-import type { Capture } from '@/lib/model/snapshot/capture';
 import { demoCapture } from '@/lib/sources/demo/demo';
+import { analysisOf } from './fixtures/cases';
 import { runView } from './view';
 import { VIEWS } from './views';
 
-const analysisOf = (capture: Capture) =>
-  analyse(capture, { config: NO_CONFIG, target: { context: 'example' } });
 const demo = analysisOf(demoCapture(new Date('2026-01-01')));
 const rowsOf = (query = {}) =>
   runView(VIEWS.matrix, { analysis: demo }, query).blocks.flatMap(({ rows }) => rows);
@@ -35,10 +31,6 @@ describe('the matrix of the demo', () => {
   ])('is filtered by %j', (query, plurals) => {
     expect(rowsOf(query).map(({ plural }) => plural)).toEqual(plurals);
   });
-
-  it.each([{ flag: 'nonsense' }, { type: 'both' }])('refuses %j', (query) => {
-    expect(() => rowsOf(query)).toThrow(Object.values(query)[0]);
-  });
 });
 
 describe('what could not be read', () => {
@@ -53,29 +45,5 @@ describe('what could not be read', () => {
       validating: { CREATE: { state: 'direct' } },
     });
     expect(tallies.filter(({ incomplete }) => !incomplete)).toEqual([]);
-  });
-
-  it('is never said to be absent', () => {
-    expect(runView(VIEWS.webhook, { analysis: blind }, { name: 'a.b.c' })).toMatchObject({
-      missing: 'Webhook not known',
-    });
-    expect(
-      runView(VIEWS.finding, { analysis: blind }, { id: 'service-missing:a:b' }),
-    ).toMatchObject({
-      missing: 'Not evaluated',
-    });
-  });
-});
-
-it('lists namesakes side by side, until a link picks one', () => {
-  const both = analysisOf(exampleCapture([validator(), mutating([webhook()])]));
-  const { name } = webhook();
-  expect(runView(VIEWS.webhook, { analysis: both }, { name })).toMatchObject({
-    namesakes: { length: 2 },
-    others: 0,
-  });
-  expect(runView(VIEWS.webhook, { analysis: both }, { name, type: 'mutating' })).toMatchObject({
-    namesakes: [{ type: 'mutating' }],
-    others: 1,
   });
 });

@@ -21,8 +21,9 @@ function readyEndpointsOf(snapshot: Snapshot, backend: Backend): number | 'missi
 }
 
 export function backendChanges(before: Snapshot, after: Snapshot): ObjectChange[] {
-  if (before.services === after.services && before.endpointSlices === after.endpointSlices)
+  if (before.services === after.services && before.endpointSlices === after.endpointSlices) {
     return [];
+  }
   const earlier = backendsByName(before);
   return [...backendsByName(after)].flatMap(([name, backend]): ObjectChange[] => {
     // A Service is watched only from when something refers to it.
@@ -33,8 +34,9 @@ export function backendChanges(before: Snapshot, after: Snapshot): ObjectChange[
     const service = { kind: 'Service', name };
     const field = 'readyEndpoints';
     if (to === 'missing') return [{ ...service, action: 'deleted', managers: [null], fields: [] }];
-    if (from === 'missing')
+    if (from === 'missing') {
       return [{ ...service, action: 'created', managers: [null], fields: [{ field, to }] }];
+    }
     return [{ ...service, action: 'changed', managers: [], fields: [{ field, from, to }] }];
   });
 }

@@ -69,8 +69,9 @@ function changeOf({
 }: Pair<TrackedObject>): ObjectChange | undefined {
   if (!current) return { kind, name, action: 'deleted', managers: [null], fields: [] };
   const [then, now] = [earlier?.configuration, current.configuration];
-  if (!earlier)
+  if (!earlier) {
     return { kind, name, action: 'created', managers: [now ? creatorOf(now) : null], fields: [] };
+  }
 
   const fields = fieldChanges(earlier.fields, current.fields);
   if (fields.length === 0) return undefined;

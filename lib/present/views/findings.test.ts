@@ -1,0 +1,68 @@
+import { endpointSlice } from '@/lib/model/examples/builders';
+import { ACCEPTING_EXACT, describeView, EXACT, EXACT_ID } from './fixtures/cases';
+import { findingsView, findingView } from './findings';
+
+const given = [EXACT, endpointSlice({ ready: 0 })];
+const [DOWN, BYPASS] = ['service-without-endpoints', 'match-policy-exact'];
+
+describeView(
+  'the list of findings',
+  findingsView,
+  {
+    'has the worst first': { given, shows: [DOWN, BYPASS] },
+    'is filtered by severity': { given, query: { severity: 'info' }, shows: [] },
+    'is filtered by check': { given, query: { check: BYPASS }, shows: [BYPASS] },
+    'is filtered by family': { given, query: { check: 'backends' }, shows: [DOWN] },
+    'is filtered by text, in any case': { given, query: { q: ' V1BETA1 ' }, shows: [BYPASS] },
+    'refuses an unknown severity': {
+      query: { severity: 'high' },
+      refuses: 'There is no severity "high". Use critical, warning or info.',
+    },
+    'refuses an unknown check': {
+      query: { check: 'constructor' },
+      refuses: 'no check or family of checks called "constructor"',
+    },
+  },
+  ({ findings }) => findings.map(({ check }) => check),
+);
+
+describeView('around the list of findings', findingsView, {
+  'the total and the choices ignore the filter': {
+    given,
+    query: { check: BYPASS },
+    shows: { total: 2, checks: [BYPASS, DOWN] },
+  },
+  'checks that did not run follow the filter': {
+    forbidden: ['endpointslices'],
+    query: { check: DOWN },
+    shows: { notEvaluated: [{ check: DOWN }] },
+  },
+  'an acceptance that matches nothing is shown': {
+    config: ACCEPTING_EXACT,
+    shows: { staleAcceptances: [{ finding: EXACT_ID }] },
+  },
+});
+
+describeView("a finding's page", findingView, {
+  'has the finding': { given, query: { id: EXACT_ID }, shows: { id: EXACT_ID, check: BYPASS } },
+  'says that it is accepted': {
+    given,
+    config: ACCEPTING_EXACT,
+    query: { id: EXACT_ID },
+    shows: { accepted: { reason: 'Nobody uses v1beta1.' } },
+  },
+  'says that it has stopped firing': {
+    query: { id: EXACT_ID },
+    shows: { missing: 'Not firing now' },
+  },
+  'does not say so if the check did not run': {
+    forbidden: ['validatingwebhookconfigurations'],
+    query: { id: EXACT_ID },
+    shows: { missing: 'Not evaluated' },
+  },
+  'suggests an id for a mistyped one': {
+    given,
+    query: { id: `x${EXACT_ID}` },
+    shows: { missing: 'No such finding', suggestions: [{ label: EXACT_ID }] },
+  },
+});

@@ -1,0 +1,57 @@
+import { crd } from '@/lib/model/examples/builders';
+import { describeView, EXACT, EXACT_ID, WIDGETS } from './fixtures/cases';
+import { cellView, resourceView } from './resource';
+
+describeView("a resource's page", resourceView, {
+  'has each served version': {
+    query: { name: WIDGETS },
+    shows: { versions: { length: 2 }, storageVersion: 'v1', endpoints: { length: 2 } },
+  },
+  'is found by kind': { query: { name: 'Widget' }, shows: { name: WIDGETS } },
+  'narrows to one version': {
+    query: { name: WIDGETS, version: 'v1beta1' },
+    shows: { endpoints: [{ version: 'v1beta1' }] },
+  },
+  'has its findings': {
+    given: [EXACT],
+    query: { name: WIDGETS },
+    shows: { findings: [{ id: EXACT_ID }] },
+  },
+  'offers the served versions for another': {
+    query: { name: WIDGETS, version: 'v9' },
+    shows: { missing: 'Not served', suggestions: { length: 2 } },
+  },
+  'asks which of two namesakes': {
+    given: [crd({ group: 'depot.acme.dev' })],
+    query: { name: 'widgets' },
+    shows: { missing: 'Which resource?', suggestions: { length: 2 } },
+  },
+  'suggests a name for a mistyped one': {
+    query: { name: 'widgts.shop.acme.dev' },
+    shows: { missing: 'No such resource', suggestions: [{ label: WIDGETS }] },
+  },
+  'does not call absent what could not be read': {
+    forbidden: ['customresourcedefinitions'],
+    query: { name: WIDGETS },
+    shows: { missing: 'Resource not known yet' },
+  },
+});
+
+describeView("a cell's panel", cellView, {
+  'has the resource without its subresources': {
+    query: { cell: 'pods/v1' },
+    shows: { endpoints: [{ subresource: '' }] },
+  },
+  'has one subresource': {
+    query: { cell: 'pods/v1/exec' },
+    shows: { endpoints: [{ subresource: 'exec' }] },
+  },
+  'says that a subresource takes no writes': {
+    query: { cell: 'pods/v1/log' },
+    shows: { missing: 'Not served' },
+  },
+  'says that there is no such resource': {
+    query: { cell: 'nothing/v1' },
+    shows: { missing: 'No such resource' },
+  },
+});
