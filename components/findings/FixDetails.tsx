@@ -3,6 +3,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Code, ContextHint, CopyableCode } from '@/components/ui/Code';
 import { CopyButton } from '@/components/ui/CopyButton';
 import type { Fix } from '@/lib/analysis/fixes/fix';
+import { useCopiedCommands } from '@/lib/client/copied-commands';
 import { links } from '@/lib/model/links/links';
 
 interface Props {
@@ -23,15 +24,18 @@ function Remark({ label, children }: { label: string; children?: string }): Reac
 
 export function FixDetails({ fix, finding }: Props): ReactNode {
   const { summary, commands = [], withheld, risk, revertedBy, snippet } = fix;
+  const { remember } = useCopiedCommands();
   return (
     <div className="space-y-2">
       <p>{summary}</p>
       <Remark label="Risk:">{risk}</Remark>
       {commands.map(({ run, undo }) => (
         <div key={run} className="space-y-1.5">
-          <Code label="Command">{run}</Code>
+          <div onCopy={() => remember({ summary, run, undo })}>
+            <Code label="Command">{run}</Code>
+          </div>
           <div className="flex flex-wrap items-start gap-1.5">
-            <CopyButton label="Copy" text={run} />
+            <CopyButton label="Copy" text={run} onCopy={() => remember({ summary, run, undo })} />
             <CopyButton label="Copy undo" text={undo} />
             {finding && (
               <AppLink href={links.diff(finding)} className="control">

@@ -3,7 +3,7 @@
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { ParameterNamesContext } from '@/lib/client/parameter-names';
-import { PastedErrorContext } from '@/lib/client/pasted-error';
+import { PastedErrorContext, usePastedErrorState } from '@/lib/client/pasted-error';
 import type { ParameterNames } from '@/lib/present/views/views';
 
 function createQueryClient(): QueryClient {
@@ -21,7 +21,7 @@ export function Providers({
   children: ReactNode;
 }): ReactNode {
   const [client] = useState(createQueryClient);
-  const pastedError = useState('');
+  const pastedError = usePastedErrorState();
   return (
     <QueryClientProvider client={client}>
       <ParameterNamesContext value={parameterNames}>

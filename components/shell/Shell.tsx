@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { useLiveUpdates } from '@/lib/client/live-updates';
 import { Banners } from './Banners';
+import { CopiedCommands } from './CopiedCommands';
 import { Header } from './Header';
 
 interface Props {
@@ -32,6 +33,7 @@ export function Shell({ viewer, children }: Props): ReactNode {
       >
         {children}
       </main>
+      <CopiedCommands />
     </div>
   );
 }

@@ -1,22 +1,29 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Facts } from '@/components/ui/Facts';
 import { Notice } from '@/components/ui/Notice';
 import { Section } from '@/components/ui/Page';
+import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
-import { setUrlQuery } from '@/lib/client/url-state';
+import { listOf } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { webhookKey } from '@/lib/model/snapshot/snapshot';
 import type { Diagnosis } from '@/lib/questions/triage/triage';
+import { useChoices } from './choices';
 import { WayOut } from './WayOut';
 
 const TODAY_TONES = { broken: 'critical', recovered: 'good', unknown: 'info' } as const;
 
+const FIRST_CANDIDATES = 10;
+
 function Candidates({ candidates, webhook }: Diagnosis): ReactNode {
+  const [, choose] = useChoices();
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? candidates : candidates.slice(0, FIRST_CANDIDATES);
   return (
     <Section title="It could be any of these, likeliest first" level={3}>
       <ul className="card divide-y divide-line">
-        {candidates.map((candidate) => (
+        {shown.map((candidate) => (
           <li
             key={webhookKey(candidate)}
             className="flex items-center justify-between gap-3 px-3 py-1.5"
@@ -27,7 +34,7 @@ function Candidates({ candidates, webhook }: Diagnosis): ReactNode {
             <button
               type="button"
               aria-pressed={webhook !== undefined && webhookKey(webhook) === webhookKey(candidate)}
-              onClick={() => setUrlQuery({ candidate: webhookKey(candidate) })}
+              onClick={() => choose({ candidate: webhookKey(candidate) })}
               className="control aria-pressed:border-link aria-pressed:bg-selected"
             >
               Show its commands
@@ -35,6 +42,11 @@ function Candidates({ candidates, webhook }: Diagnosis): ReactNode {
           </li>
         ))}
       </ul>
+      {shown.length < candidates.length && (
+        <button type="button" className="control" onClick={() => setShowsAll(true)}>
+          Show all {candidates.length} suspects
+        </button>
+      )}
     </Section>
   );
 }
@@ -42,6 +54,7 @@ function Candidates({ candidates, webhook }: Diagnosis): ReactNode {
 export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
   const { message, cause, quote, webhook, candidates, crd, policy, today, alsoBroken, steps } =
     diagnosis;
+  const { detail, count, namespaces, runbook } = diagnosis;
   return (
     <article className="space-y-4">
       <div className="card space-y-3 p-4">
@@ -56,6 +69,9 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
             ),
             Policy: policy && <span className="name">{policy}</span>,
             Cause: <span className="name">{cause}</span>,
+            Detail: detail && <span className="name">{detail}</span>,
+            Seen: count > 1 && `${count} times`,
+            In: listOf(namespaces, 10),
             Error: <span className="name text-muted">{quote}</span>,
           }}
         />
@@ -64,6 +80,7 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
             {today.message}
           </Notice>
         )}
+        <TeamRunbookLink href={runbook} />
       </div>
       {candidates.length > (webhook ? 1 : 0) && <Candidates {...diagnosis} />}
       {alsoBroken.length > 0 && (

@@ -1,35 +1,60 @@
 'use client';
 
-import { useDeferredValue, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
+import { isTooLong, TOO_LONG } from '@/lib/analysis/errors/limit';
 import { isDnsLabel } from '@/lib/base/names';
 import { postJson } from '@/lib/client/api';
 import { usePastedError } from '@/lib/client/pasted-error';
 import { useAnswer } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { Triage } from '@/lib/questions/triage/triage';
+import { useChoices } from './choices';
 import { DiagnosisCard } from './DiagnosisCard';
+import { ErrorBox, isLong } from './ErrorBox';
 
-const SAMPLE =
-  'Error from server (InternalError): Internal error occurred: failed calling webhook "mpod.kb.io": ...';
+const TYPING_PAUSE_MS = 150;
+
+/** The value as it was when typing last paused. */
+function useSettled(value: string): string {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return settled;
+}
 
 function Answer({ error }: { error: string }): ReactNode {
-  const { namespace = '', candidate } = useUrlQuery();
-  // A half-typed namespace may not be a name yet, and the steps should stay on screen.
-  const body = { error, candidate, namespace: isDnsLabel(namespace) ? namespace : undefined };
+  const [{ namespace: typed = '', candidate }] = useChoices();
+  const namespace = useSettled(typed.trim());
+  const init = useMemo(
+    // A half-typed namespace may not be a name yet, and the steps should stay on screen.
+    () => postJson({ error, candidate, namespace: isDnsLabel(namespace) ? namespace : undefined }),
+    [error, candidate, namespace],
+  );
   const query = useAnswer<Triage>(
-    { path: '/api/v1/triage', init: postJson(body) },
-    { keepPrevious: true },
+    { path: '/api/v1/triage', init },
+    // A long text costs too much to send again at each change in the cluster.
+    { keepPrevious: true, live: !isLong(error) },
   );
   return (
     <Loaded query={query}>
-      {({ errors, message }) => (
+      {({ errors, message, omitted }) => (
         <div className="space-y-10">
           {errors.length === 0 && (
             <Notice tone="info" title="Not recognised.">
               {message}
+            </Notice>
+          )}
+          {omitted > 0 && (
+            <Notice
+              tone="warning"
+              title={`Only ${errors.length} of ${errors.length + omitted} different errors are shown.`}
+            >
+              Paste a part of the text to see the others.
             </Notice>
           )}
           {errors.map((diagnosis, index) => (
@@ -46,29 +71,23 @@ export function TriagePage(): ReactNode {
   const [pasted, setPasted] = usePastedError();
   const text = linked ?? pasted;
   const error = useDeferredValue(text.trim());
+  const isRefused = useMemo(() => isTooLong(error), [error]);
 
   function edit(value: string): void {
     setPasted(value);
     // The link no longer describes what is on screen.
-    if (linked !== undefined) setUrlQuery({ error: undefined });
+    if (text || linked !== undefined)
+      setUrlQuery({ error: undefined, namespace: undefined, candidate: undefined });
   }
 
   return (
     <Page
       title="Triage"
-      lead="Paste an error from kubectl, Helm, Argo CD, an Event or a log. It is not stored, logged or put in a link."
+      lead="Paste an error from kubectl, Helm, Argo CD, an Event or a log, or all of kubectl get events -A -o yaml. It is not stored, logged or put in a link."
     >
-      <textarea
-        aria-label="Error text"
-        autoFocus={!text}
-        rows={4}
-        spellCheck={false}
-        placeholder={SAMPLE}
-        value={text}
-        onChange={({ target }) => edit(target.value)}
-        className="text-area"
-      />
-      {error && <Answer error={error} />}
+      <ErrorBox text={text} onEdit={edit} />
+      {isRefused && <Notice tone="warning">{TOO_LONG}</Notice>}
+      {error && !isRefused && <Answer key={error} error={error} />}
     </Page>
   );
 }

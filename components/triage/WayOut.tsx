@@ -1,10 +1,11 @@
-import type { ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import { FixDetails } from '@/components/findings/FixDetails';
 import { Badge } from '@/components/ui/Badge';
 import { CopyableCode } from '@/components/ui/Code';
-import { UrlInput } from '@/components/ui/Filters';
+import { Notice } from '@/components/ui/Notice';
 import type { Tone } from '@/components/ui/tones';
 import type { Step } from '@/lib/analysis/fixes/way-out';
+import { useChoices } from './choices';
 
 const COSTS: Record<Step['action'], readonly [Tone, string]> = {
   cure: ['good', 'Keeps all protection'],
@@ -12,6 +13,30 @@ const COSTS: Record<Step['action'], readonly [Tone, string]> = {
   'fail-open': ['warning', 'Lets all requests pass while the webhook fails'],
   delete: ['critical', 'Last resort'],
 };
+
+function NamespaceInput({ suggestions }: { suggestions: readonly string[] }): ReactNode {
+  const [{ namespace = '' }, choose] = useChoices();
+  const list = useId();
+  return (
+    <>
+      <input
+        aria-label="Namespace to exclude"
+        placeholder="Namespace to exclude"
+        value={namespace}
+        list={list}
+        spellCheck={false}
+        autoComplete="off"
+        className="control w-56"
+        onChange={({ target }) => choose({ namespace: target.value })}
+      />
+      <datalist id={list}>
+        {suggestions.map((suggestion) => (
+          <option key={suggestion} value={suggestion} />
+        ))}
+      </datalist>
+    </>
+  );
+}
 
 export function WayOut({ steps }: { steps: readonly Step[] }): ReactNode {
   return (
@@ -28,14 +53,8 @@ export function WayOut({ steps }: { steps: readonly Step[] }): ReactNode {
             <h4 className="flex flex-wrap items-center gap-2 text-[14px] leading-6 font-semibold">
               {step.title} <Badge tone={COSTS[step.action][0]}>{COSTS[step.action][1]}</Badge>
             </h4>
-            {step.namespaces && (
-              <UrlInput
-                name="namespace"
-                label="Namespace to exclude"
-                suggestions={step.namespaces}
-                className="w-56"
-              />
-            )}
+            {step.namespaces && <NamespaceInput suggestions={step.namespaces} />}
+            {step.warning && <Notice tone="warning">{step.warning}</Notice>}
             <FixDetails fix={step} />
             {step.diagnose && (
               <CopyableCode label="Diagnostic command">{step.diagnose}</CopyableCode>

@@ -5,9 +5,11 @@ import { useEffect, useState, type ReactNode } from 'react';
 export function CopyButton({
   label,
   text,
+  onCopy,
 }: {
   label: string;
   text: string | (() => string);
+  onCopy?: () => void;
 }): ReactNode {
   const [isCopied, setCopied] = useState(false);
   useEffect(() => {
@@ -25,6 +27,7 @@ export function CopyButton({
       // Over plain HTTP a page has no clipboard.
       prompt('Copy this:', value);
     }
+    onCopy?.();
   }
 
   return (

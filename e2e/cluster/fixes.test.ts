@@ -206,8 +206,39 @@ test('an orphan comes back from its backup, even if the deletion was pasted twic
   expect(await stored(orphan)).toEqual(original);
 
   await paste(run);
-  await paste(undo.replace(' create ', ' apply '));
-  expect((await stored(orphan)).webhooks).toEqual(original.webhooks);
+  await paste(undo);
+  expect(await stored(orphan)).toEqual(original);
+});
+
+test('after a restore, kubectl apply works as before and keeps the injected caBundle', async () => {
+  const { caBundle, ...uninjected } = clientConfig({ app: 'legacy' });
+  const apply = (timeoutSeconds: number) =>
+    plane.kubectl(
+      ['apply', '-f-'],
+      JSON.stringify(validator({ clientConfig: uninjected, timeoutSeconds })),
+    );
+  await apply(5);
+  const injection = { webhooks: [{ name: webhook().name, clientConfig: { caBundle } }] };
+  await plane.kubectl([
+    'patch',
+    orphan.kind,
+    orphan.metadata.name,
+    '-p',
+    JSON.stringify(injection),
+  ]);
+  const original = await stored(orphan);
+  const [{ run, undo }] = await commandsFor('orphaned-configuration');
+
+  await paste(run);
+  await paste(undo);
+  expect(await stored(orphan)).toEqual(original);
+
+  await apply(5);
+  expect(await stored(orphan)).toEqual(original);
+  await apply(7);
+  expect((await stored(orphan)).webhooks).toMatchObject([
+    { timeoutSeconds: 7, clientConfig: { caBundle } },
+  ]);
 });
 
 test('failing open lets a refused request through', async () => {

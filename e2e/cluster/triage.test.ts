@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer as createPlainServer, type RequestListener } from 'node:http';
-import { createServer } from 'node:https';
+import { createServer, type ServerOptions } from 'node:https';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import {
@@ -77,9 +77,14 @@ async function backend(options: BackendOptions): Promise<ClientConfig> {
 }
 
 /** A server that is not a webhook. */
-async function stranger(listener: RequestListener, { tls = true } = {}): Promise<ClientConfig> {
+async function stranger(
+  listener: RequestListener,
+  { tls = true, ...options }: { tls?: boolean } & ServerOptions = {},
+): Promise<ClientConfig> {
   const port = await freePort();
-  const server = tls ? createServer(plane.serving, listener) : createPlainServer(listener);
+  const server = tls
+    ? createServer({ ...plane.serving, ...options }, listener)
+    : createPlainServer(listener);
   await once(server.listen(port, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
   return { url: `https://127.0.0.1:${port}/`, caBundle: plane.authority.caBundle };
@@ -155,6 +160,11 @@ const FAILED_CALLS: [Cause, () => ClientConfig | Promise<ClientConfig>][] = [
   ['plain-http', () => stranger((_, response) => response.end(), { tls: false })],
   ['timeout', () => backend({ handler: never })],
   ['connection-dropped', () => stranger((request) => request.socket.destroy())],
+  [
+    'client-certificate-required',
+    () => stranger(() => {}, { requestCert: true, maxVersion: 'TLSv1.3' }),
+  ],
+  ['backend-error', () => stranger((_, response) => response.writeHead(503).end())],
   ['path-not-found', () => stranger((_, response) => response.writeHead(404).end())],
   [
     'backend-error',
@@ -232,6 +242,22 @@ test.each(OTHER_FAILURES)('gets past %s by %j', async (cause, actions, fields) =
   const diagnosis = await triaged(error, '--namespace', 'shop');
   expect(diagnosis, error).toMatchObject({ cause, webhook: { type: 'mutating', webhook: NAME } });
   expect(await tryEachStep(diagnosis, CREATE)).toEqual(actions);
+});
+
+test('gets past a patch on DELETE, which failing open does not cover', async () => {
+  const remove = 'kubectl -n shop delete configmap settings --dry-run=server';
+  const error = await failureOf(remove, [
+    mutating([
+      onConfigMaps({
+        ...(await patching('add', '/field')()),
+        rules: [podRule({ resources: ['configmaps'], operations: ['DELETE'] })],
+        failurePolicy: 'Ignore',
+      }),
+    ]),
+  ]);
+  const diagnosis = await triaged(error, '--namespace', 'shop');
+  expect(diagnosis.cause, error).toBe('patch-not-allowed');
+  expect(await tryEachStep(diagnosis, remove)).toEqual(['exclude', 'delete']);
 });
 
 test('offers no exclusion for a cluster-scoped object', async () => {

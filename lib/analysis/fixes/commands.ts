@@ -81,6 +81,19 @@ export function removeOwner(
   };
 }
 
+/**
+ * `apply`, and `create` too, would record the whole backup as last-applied-configuration, which
+ * breaks the next `apply` of the real manifest. A raw request stores the annotation as it was.
+ */
+function restore(kubectl: Kubectl, type: WebhookType, backup: string): string {
+  const asNew = JSON.stringify({ metadata: { resourceVersion: null } });
+  const path = `/apis/admissionregistration.k8s.io/v1/${type}webhookconfigurations`;
+  return [
+    kubectl('patch', '--local', '-f', backup, '--type=merge', '-p', asNew, '-o', 'json'),
+    kubectl('create', '--raw', path, '-f', '-'),
+  ].join(' |\n');
+}
+
 /** The backup gets its name only once it is whole, so running this twice cannot empty it. */
 export function deleteWithBackup(kubectl: Kubectl, { type, name }: Configuration): Command {
   const target = configurationArgument(type, name);
@@ -93,8 +106,7 @@ export function deleteWithBackup(kubectl: Kubectl, { type, name }: Configuration
   ];
   return {
     run: steps.join(' &&\n'),
-    // `apply` would record the injected caBundle as part of the manifest.
-    undo: kubectl('create', '-f', backup),
+    undo: restore(kubectl, type, backup),
     edit: { type, configuration: name, action: 'delete' },
   };
 }

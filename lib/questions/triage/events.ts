@@ -1,6 +1,6 @@
 // Reads what `kubectl get events` prints, so that each message keeps its own namespace.
 import { loadAll } from 'js-yaml';
-import * as z from 'zod';
+import { isRecord } from '@/lib/base/collections';
 
 export interface PastedEvent {
   readonly message: string;
@@ -8,18 +8,6 @@ export interface PastedEvent {
   readonly kind?: string;
   readonly namespace?: string;
 }
-
-const text = z.string().optional().catch(undefined);
-const reference = z.object({ kind: text, namespace: text }).optional().catch(undefined);
-const listShape = z.object({ items: z.array(z.unknown()) });
-
-/** The core API has the first of each pair, and events.k8s.io the second. */
-const eventShape = z.object({
-  message: text,
-  note: text,
-  involvedObject: reference,
-  regarding: reference,
-});
 
 /** People copy the prompt and the command along with its output. */
 const COMMAND_LINE = /^.{0,200} get ev(?:ents?)?\b.*/;
@@ -37,18 +25,26 @@ function documentsIn(pasted: string): unknown[] {
   }
 }
 
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
 function fromDocuments(pasted: string): PastedEvent[] {
   if (!/involvedObject|regarding/.test(pasted)) return [];
-  return documentsIn(pasted)
-    .flatMap((document) => listShape.safeParse(document).data?.items ?? [document])
-    .map((item) => {
-      const { message, note, involvedObject, regarding } = eventShape.safeParse(item).data ?? {};
-      const about = involvedObject ?? regarding;
-      // Another kind of object may hold an error in its status.
-      return about
-        ? { ...about, message: message ?? note ?? '' }
-        : { message: JSON.stringify(item) };
-    });
+  const objects = documentsIn(pasted)
+    .flatMap((document): unknown => (isRecord(document) && document.items) || document)
+    .filter(isRecord);
+  const events: PastedEvent[] = [];
+  const others: object[] = [];
+  for (const object of objects) {
+    // The core API has the first of each pair of fields, and events.k8s.io the second.
+    const about = object.involvedObject ?? object.regarding;
+    const message = textOf(object.message ?? object.note) ?? '';
+    if (!isRecord(about)) others.push(object);
+    else events.push({ message, kind: textOf(about.kind), namespace: textOf(about.namespace) });
+  }
+  // Another kind of object may hold an error in its status.
+  return [...events, { message: JSON.stringify(others) }];
 }
 
 function fromTable(pasted: string): PastedEvent[] {

@@ -9,6 +9,9 @@ export const AUTH_PATHS = {
 /** Tells the dashboard who is signed in, percent-encoded. Absent when nobody had to sign in. */
 export const VIEWER_HEADER = 'x-hookscope-viewer';
 
+/** Where the dashboard keeps copied commands in local storage. Signing out removes them. */
+export const COPIED_COMMANDS_KEY = 'hookscope-copied-commands';
+
 export function signInPath(returnTo: string): string {
   if (returnTo === '/') return AUTH_PATHS.signIn;
   return `${AUTH_PATHS.signIn}?${new URLSearchParams({ next: returnTo })}`;

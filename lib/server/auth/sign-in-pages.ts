@@ -1,5 +1,5 @@
 import { html, type Page } from './send-page';
-import { AUTH_PATHS, signInPath } from './paths';
+import { AUTH_PATHS, COPIED_COMMANDS_KEY, signInPath } from './paths';
 
 export function tokenPage(returnTo: string, { wasWrong }: { wasWrong: boolean }): Page {
   return {
@@ -106,4 +106,5 @@ export const SIGNED_OUT_PAGE: Page = {
   status: 200,
   title: 'You are signed out',
   body: html`<a class="action" href="${AUTH_PATHS.signIn}">Sign in again</a>`,
+  script: `localStorage.removeItem('${COPIED_COMMANDS_KEY}');`,
 };

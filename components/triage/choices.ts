@@ -1,0 +1,17 @@
+import { usePastedChoices } from '@/lib/client/pasted-error';
+import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
+import type { TriageChoices } from '@/lib/questions/triage/triage';
+
+/** Choices are kept where their error is, so that they never outlive it and fall on the next. */
+export function useChoices(): readonly [TriageChoices, (changes: TriageChoices) => void] {
+  const { error, namespace, candidate } = useUrlQuery();
+  const [chosen, setChosen] = usePastedChoices();
+  const made = chosen.link === error ? chosen.choices : {};
+
+  function choose(changes: TriageChoices): void {
+    setChosen({ link: error, choices: { ...made, ...changes } });
+    if (error !== undefined) setUrlQuery({ ...changes });
+  }
+
+  return [{ namespace, candidate, ...made }, choose];
+}
