@@ -39,7 +39,7 @@ export function CopiedCommands(): ReactNode {
         </summary>
         <div className="max-h-[50dvh] overflow-auto px-5 pb-3">
           <p className="text-muted">
-            Newest first. Hookscope does not know which of them you ran. Undo those that you did in
+            Newest first. Hookscope does not know which of them you ran. Undo those that you ran in
             this order. They are kept in this browser until you clear them or sign out.
           </p>
           <ol className="divide-y divide-line">

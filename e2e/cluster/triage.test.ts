@@ -160,10 +160,7 @@ const FAILED_CALLS: [Cause, () => ClientConfig | Promise<ClientConfig>][] = [
   ['plain-http', () => stranger((_, response) => response.end(), { tls: false })],
   ['timeout', () => backend({ handler: never })],
   ['connection-dropped', () => stranger((request) => request.socket.destroy())],
-  [
-    'client-certificate-required',
-    () => stranger(() => {}, { requestCert: true, maxVersion: 'TLSv1.3' }),
-  ],
+  ['tls-handshake-failed', () => stranger(() => {}, { requestCert: true, maxVersion: 'TLSv1.2' })],
   ['backend-error', () => stranger((_, response) => response.writeHead(503).end())],
   ['path-not-found', () => stranger((_, response) => response.writeHead(404).end())],
   [

@@ -86,7 +86,7 @@ const FAILED_CALLS = {
   },
   'connection-dropped': {
     meaning: 'the backend dropped the connection.',
-    cure: "Look for a panic or a restart in the backend's logs, and for a sidecar that intercepts its port.",
+    cure: "Look for a panic or a restart in the backend's logs, and for a sidecar that intercepts its port or demands a client certificate.",
     escapes: ANY,
   },
   'path-not-found': {
@@ -122,7 +122,7 @@ const FAILED_CALLS = {
   },
   'tls-handshake-failed': {
     meaning: 'the TLS handshake with the backend failed.',
-    cure: 'See in its logs that the backend has loaded a valid serving certificate, and that it allows a TLS version and a cipher that the API server offers.',
+    cure: 'See in its logs that the backend has loaded a valid serving certificate, that it demands no client certificate, and that it allows a TLS version and a cipher that the API server offers.',
     escapes: ANY,
   },
   'call-failed': {
