@@ -76,8 +76,9 @@ export function TriagePage(): ReactNode {
   function edit(value: string): void {
     setPasted(value);
     // The link no longer describes what is on screen.
-    if (text || linked !== undefined)
+    if (text || linked !== undefined) {
       setUrlQuery({ error: undefined, namespace: undefined, candidate: undefined });
+    }
   }
 
   return (

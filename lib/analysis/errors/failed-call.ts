@@ -163,8 +163,9 @@ export function reasonOfFailedCall(squeezed: string): Reason {
   const ending = request ? squeezed.slice(request.index + request[0].length) : squeezed;
   const lead = squeezed.slice(0, request?.index ?? 0);
   const reason = earliestIn(lead) ?? earliestIn(ending);
-  if (!reason)
+  if (!reason) {
     return { cause: OTHER_TLS_ERROR.test(ending) ? 'tls-handshake-failed' : 'call-failed' };
+  }
   return reason.cause === 'certificate-name-mismatch' && isAnotherServer(ending)
     ? { ...reason, detail: 'wrong-server' }
     : reason;

@@ -86,8 +86,9 @@ function exclusionFor(context: FixContext, { cause, webhook, namespace }: Situat
 /** Only a warning, because the failed request may be part of an install that creates it. */
 function absenceOf(snapshot: Snapshot, { namespace }: Situation): string | undefined {
   const { namespaces } = lookup(snapshot);
-  if (!namespace || namespaces.has(namespace) || !provesAbsence(snapshot, 'namespaces'))
+  if (!namespace || namespaces.has(namespace) || !provesAbsence(snapshot, 'namespaces')) {
     return undefined;
+  }
   const similar = listOf(nearMatches(namespace, namespaces.keys(), 3));
   return `There is no namespace ${namespace} in this cluster.${similar && ` Similar names: ${similar}.`}`;
 }
