@@ -235,7 +235,7 @@ describe('watching', () => {
     );
     await create(plane, CONFIGURATIONS, configuration('one-more', ['default/unrelated']));
     await expect.poll(() => watched.object('Service/default/unrelated')).toBeDefined();
-    expect(watched.latest().pending).toEqual(['Service/default/unrelated']);
+    expect(watched.latest().pending).toEqual([{ kind: 'Service', name: 'default/unrelated' }]);
 
     await plane.request('PATCH', `${SLICES}/hook`, { ports: [{ port: 9443 }] });
     await expect.poll(() => watched.object('EndpointSlice/default/hook').ports).toHaveLength(1);

@@ -1,25 +1,26 @@
 import { endpointName } from '@/lib/analysis/admission/endpoints';
-import { callsOf, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
-import { groupBy } from '@/lib/base/collections';
-import { derived } from '@/lib/base/derived';
+import {
+  callsOf,
+  coverageOf,
+  isCall,
+  type Cell,
+  type WebhookEntry,
+} from '@/lib/analysis/coverage/coverage';
+import { groupBy, unique } from '@/lib/base/collections';
+import { resultKeeper } from '@/lib/base/memoize';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
-import { failsOpen, isAlwaysRefused, outcomeOf } from './outcome';
+import { failingWebhooks, failsOpen, isAlwaysRefused, outcomeOf } from './outcome';
 
 /** Worst first. */
 export const IMPACTS = ['refused', 'unchecked'] as const;
 export type Impact = (typeof IMPACTS)[number];
 
-/** What the failure of these webhooks does to the requests of one cell. */
-function impactIn(
-  snapshot: Snapshot,
-  cell: Cell,
-  webhooks: ReadonlySet<Webhook>,
-): Impact | undefined {
+function passesUnchecked(snapshot: Snapshot, cell: Cell, webhooks: ReadonlySet<Webhook>): boolean {
   const outcome = outcomeOf(snapshot, cell);
-  const failing = outcome.turns.filter((turn) => turn.isFailing && webhooks.has(turn.webhook));
-  // One that is hidden behind an earlier refusal counts too: it is next.
-  if (failing.some(({ webhook }) => webhook.failurePolicy === 'Fail')) return 'refused';
-  return failing.some(failsOpen) && !isAlwaysRefused(outcome) ? 'unchecked' : undefined;
+  return (
+    !isAlwaysRefused(outcome) &&
+    outcome.turns.some((turn) => failsOpen(turn) && webhooks.has(turn.webhook))
+  );
 }
 
 /** The worst that the failure of these webhooks does to the requests of these cells. */
@@ -28,40 +29,43 @@ export function impactOn(
   cells: readonly Cell[],
   webhooks: ReadonlySet<Webhook>,
 ): Impact | undefined {
-  let worst: Impact | undefined;
-  for (const cell of cells) {
-    const own = cell.webhooks.filter((entry) => isCall(entry) && webhooks.has(entry.webhook));
-    const couldBeWorse = own.some(({ webhook }) => !worst || webhook.failurePolicy === 'Fail');
-    if (couldBeWorse) worst = impactIn(snapshot, cell, webhooks) ?? worst;
-    if (worst === 'refused') break;
-  }
-  return worst;
+  const failing = failingWebhooks(snapshot);
+  const isFailedCall = (entry: WebhookEntry): boolean =>
+    isCall(entry) && webhooks.has(entry.webhook) && failing.has(entry.webhook);
+  // One that is hidden behind an earlier refusal counts too: it is next.
+  const refuses = (entry: WebhookEntry): boolean =>
+    entry.webhook.failurePolicy === 'Fail' && isFailedCall(entry);
+  if (cells.some((cell) => cell.webhooks.some(refuses))) return 'refused';
+  const isUnchecked = cells.some(
+    (cell) => cell.webhooks.some(isFailedCall) && passesUnchecked(snapshot, cell, webhooks),
+  );
+  return isUnchecked ? 'unchecked' : undefined;
 }
 
-const calledEndpoints = derived((snapshot: Snapshot, webhook: Webhook) =>
-  groupBy(
-    callsOf(snapshot, webhook).map(({ cell }) => cell),
-    ({ endpoint }) => endpointName(endpoint),
-  ),
-);
+/** The cells that call any of these webhooks, by the name of their endpoint. */
+function calledEndpoints(snapshot: Snapshot, webhooks: readonly Webhook[]): Map<string, Cell[]> {
+  const cells = unique(
+    webhooks.flatMap((webhook) => callsOf(snapshot, webhook).map(({ cell }) => cell)),
+  );
+  return groupBy(cells, ({ endpoint }) => endpointName(endpoint));
+}
+
+const keepEndpoints = resultKeeper<Map<string, Cell[]>>();
 
 /** The endpoints, by name, that the failure of these webhooks affects in each way. */
 export function endpointsByImpact(
   snapshot: Snapshot,
   webhooks: readonly Webhook[],
 ): Record<Impact, string[]> {
+  const found: Record<Impact, string[]> = { refused: [], unchecked: [] };
+  if (!webhooks[0]) return found;
+  const called = keepEndpoints(webhooks[0], [coverageOf(snapshot), ...webhooks], () =>
+    calledEndpoints(snapshot, webhooks),
+  );
   const failing = new Set(webhooks);
-  const found = { refused: new Set<string>(), unchecked: new Set<string>() };
-  for (const webhook of webhooks) {
-    const expected = webhook.failurePolicy === 'Fail' ? found.refused : found.unchecked;
-    for (const [name, cells] of calledEndpoints(snapshot, webhook)) {
-      if (expected.has(name) || found.refused.has(name)) continue;
-      const impact = impactOn(snapshot, cells, failing);
-      if (impact) found[impact].add(name);
-    }
+  for (const [name, cells] of called) {
+    const impact = impactOn(snapshot, cells, failing);
+    if (impact) found[impact].push(name);
   }
-  return {
-    refused: [...found.refused],
-    unchecked: [...found.unchecked].filter((name) => !found.refused.has(name)),
-  };
+  return found;
 }

@@ -13,6 +13,7 @@ import {
 import { healthOf, isDown } from '@/lib/analysis/health/backend';
 import { storedVersionsOf, versionsNeedingConversion } from '@/lib/analysis/health/conversion';
 import { unique } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import {
   unknownInputs,
@@ -55,6 +56,11 @@ export interface Outcome {
   readonly refusals: readonly Refusal[];
 }
 
+export const failingWebhooks = derived(
+  (snapshot: Snapshot): ReadonlySet<Webhook> =>
+    new Set(snapshot.webhooks.filter((webhook) => isDown(snapshot, webhook))),
+);
+
 function isConversionDown(snapshot: Snapshot, { api: { conversion } }: Endpoint): boolean {
   return conversion !== undefined && healthOf(snapshot, conversion).state === 'down';
 }
@@ -85,9 +91,13 @@ function verdictRefusal(by: Webhook | Policy, { outcome, reason }: Verdict): Ref
   return reason === 'match-condition-error' ? { cause: 'condition', by, certain } : undefined;
 }
 
-function turnOf(snapshot: Snapshot, { endpoint }: Cell, entry: WebhookEntry): Turn {
+function turnOf(
+  snapshot: Snapshot,
+  { endpoint }: Cell,
+  entry: WebhookEntry,
+  isFailing: boolean,
+): Turn {
   const { webhook, verdict, role } = entry;
-  const isFailing = isCall(entry) && isDown(snapshot, webhook);
   const refusalBeforeCall =
     isSentConverted(verdict, endpoint) && isConversionDown(snapshot, endpoint)
       ? conversionRefusal(webhook, verdict)
@@ -125,6 +135,7 @@ function storageRefusal(snapshot: Snapshot, { endpoint, operation }: Cell): Refu
 
 /** Walks the request through the API server, until something refuses all of it. */
 function walk(snapshot: Snapshot, cell: Cell): Pick<Outcome, 'turns' | 'refusals'> {
+  const failing = failingWebhooks(snapshot);
   const turns: Turn[] = [];
   const refusals: Refusal[] = [];
   let stoppedBy: Refusal | undefined;
@@ -146,7 +157,7 @@ function walk(snapshot: Snapshot, cell: Cell): Pick<Outcome, 'turns' | 'refusals
   const webhooks = (type: WebhookType): Turn[] =>
     cell.webhooks
       .filter(({ webhook }) => webhook.type === type)
-      .map((entry) => turnOf(snapshot, cell, entry));
+      .map((entry) => turnOf(snapshot, cell, entry, isCall(entry) && failing.has(entry.webhook)));
 
   const storage = storageRefusal(snapshot, cell);
   const readsFirst = cell.operation !== 'CREATE';

@@ -1,5 +1,5 @@
 import { groupBy, sortBy, unique } from '@/lib/base/collections';
-import { memoize } from '@/lib/base/memoize';
+import { memoize, resultKeeper } from '@/lib/base/memoize';
 import builtInTable from './built-ins.json';
 import { backendOf } from './defaults';
 import type { ServedSubresource, ServedVersion } from './discovery';
@@ -95,8 +95,7 @@ function isEstablished({ status }: CrdObject): boolean {
   );
 }
 
-/** Every resource that the cluster has. Pass no `crds` while they are unknown. */
-export function resourcesOf(
+function listResources(
   discovery: readonly ServedVersion[],
   crds: readonly CrdObject[] | undefined,
 ): ApiResource[] {
@@ -110,6 +109,17 @@ export function resourcesOf(
     return customGroups.has(resource.group) ? [] : [asAggregated(resource)];
   });
   return sortBy([...others, ...custom], ({ group, plural }) => `${group} ${plural}`);
+}
+
+const keepResources = resultKeeper<ApiResource[]>();
+
+/** Every resource that the cluster has. Pass no `crds` while they are unknown. */
+export function resourcesOf(
+  discovery: readonly ServedVersion[],
+  crds: readonly CrdObject[] | undefined,
+): ApiResource[] {
+  const list = (): ApiResource[] => listResources(discovery, crds);
+  return crds?.[0] ? keepResources(crds[0], [discovery, ...crds], list) : list();
 }
 
 export function staleGroups(discovery: readonly ServedVersion[]): string[] {
