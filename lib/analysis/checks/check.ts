@@ -1,3 +1,4 @@
+import type { Cause } from '@/lib/analysis/errors/causes';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
 import type { Impact } from '@/lib/analysis/outcome/impact';
@@ -34,6 +35,9 @@ export interface Observation extends Topic {
   readonly message: string;
   /** Set while calls fail: the worst that this does to requests. */
   readonly impact?: Impact;
+  /** Why calls fail or a backend is down, as a code. `detail` narrows it. */
+  readonly cause?: string;
+  readonly detail?: string;
   readonly evidence: readonly Evidence[];
   readonly fix: Fix;
 }
@@ -76,6 +80,8 @@ export interface Check {
   readonly inputs: readonly InputName[];
   /** It judges what is running, which partial manifests do not show. */
   readonly needsRuntimeState?: true;
+  /** Failed calls with these causes become the evidence of its finding, and make it critical. */
+  readonly explains?: readonly Cause[];
   readonly runbook: Runbook;
   readonly example: Example;
   run(context: CheckContext): Iterable<Observation | Gap>;

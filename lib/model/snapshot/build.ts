@@ -90,6 +90,7 @@ function snapshotOf(capture: Capture): Snapshot {
     owners: [...namespaces, ...all(...otherOwners)],
     origins: capture.origins ?? {},
     pending: capture.pending ?? [],
+    traffic: capture.traffic,
   };
 }
 

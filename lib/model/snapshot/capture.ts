@@ -1,6 +1,7 @@
 import type { ServedVersion } from './discovery';
 import type { Input } from './inputs';
 import type { ClusterObject } from './objects';
+import type { Traffic } from './traffic';
 
 export interface ClusterInfo {
   readonly id: string;
@@ -37,6 +38,8 @@ export interface Capture {
   readonly objects: readonly ClusterObject[];
   /** Where each object was read from, by `objectKey`. */
   readonly origins?: Readonly<Record<string, Origin>>;
+  /** Left out where the counters are not read. */
+  readonly traffic?: Traffic;
   /** Only in a preview. */
   readonly pending?: readonly Pending[];
 }

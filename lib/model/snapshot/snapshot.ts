@@ -15,6 +15,7 @@ import type {
   RuleManifest,
   WebhookManifest,
 } from './objects';
+import type { Traffic } from './traffic';
 
 export type WebhookType = 'mutating' | 'validating';
 export const WEBHOOK_TYPES: readonly WebhookType[] = ['mutating', 'validating'];
@@ -133,6 +134,7 @@ export interface Snapshot extends ObjectLists {
   readonly owners: readonly KubeObject[];
   readonly origins: Readonly<Record<string, Origin>>;
   readonly pending: readonly Pending[];
+  readonly traffic?: Traffic;
 }
 
 export function refOf({ type, configuration, webhook }: WebhookRef): WebhookRef {

@@ -1,0 +1,44 @@
+// What the API server's own counters say about its calls to webhooks.
+
+/** The upper ends, in seconds, of the buckets of the API server's latency histogram. */
+export const LATENCY_BOUNDS = [0.005, 0.025, 0.1, 0.5, 1, 2.5, 10, 25] as const;
+
+export interface CallCounts {
+  /** Every call, however it ended. */
+  readonly calls: number;
+  /** The call failed, and so did the request. */
+  readonly failed: number;
+  /** The call failed, and the request passed unchecked. */
+  readonly failedOpen: number;
+  /** The webhook answered no. That is not a failure. */
+  readonly denied: number;
+  /** For each of `LATENCY_BOUNDS`: the calls that took no longer. Empty for a conversion. */
+  readonly within: readonly number[];
+}
+
+/** The calls between two readings of one API server process. */
+export interface Interval extends CallCounts {
+  readonly from: string;
+  readonly until: string;
+}
+
+/** The counters carry no configuration, so namesakes of one type share them. */
+export interface Counters {
+  readonly type: 'mutating' | 'validating' | 'conversion';
+  /** The webhook's name, or for a conversion the CRD's. */
+  readonly name: string;
+  /** Those in which it was called, by their end, oldest first. */
+  readonly intervals: readonly Interval[];
+}
+
+export interface Traffic {
+  /** `loading` until one API server has been read twice. */
+  readonly state: 'loading' | 'synced' | 'stale' | 'forbidden' | 'error';
+  readonly message?: string;
+  /** The first and the latest reading that `counters` rest on. */
+  readonly since?: string;
+  readonly readAt?: string;
+  /** How many API server processes have answered in that time. */
+  readonly servers: number;
+  readonly counters: readonly Counters[];
+}
