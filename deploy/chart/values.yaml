@@ -40,8 +40,8 @@ fleet:
 config: {}
 
 # Webhook configurations, CRDs, Namespaces and discovery are always readable. With a group below
-# switched off, the checks that need it are reported as not evaluated. Pod templates can
-# hold literal secrets: Hookscope drops them, but its account can read them.
+# switched off, the checks that need it are reported as not evaluated. Pods and their
+# templates can hold literal secrets: Hookscope drops them, but its account can read them.
 rbac:
   create: true
   # APIServices, ClusterRoleBindings and ClusterRoles.
@@ -52,8 +52,18 @@ rbac:
   workloads: true
   # EndpointSlices and Services.
   backends: true
+  # Events.
+  events: true
   # MutatingAdmissionPolicies, MutatingAdmissionPolicyBindings, ValidatingAdmissionPolicies and ValidatingAdmissionPolicyBindings.
   policies: true
+  # NetworkPolicies.
+  networkPolicies: true
+  # Nodes.
+  nodes: true
+  # PodDisruptionBudgets.
+  podDisruptionBudgets: true
+  # Pods.
+  pods: true
   # The API server's /metrics.
   metrics: true
 

@@ -110,7 +110,7 @@ test('a limited account gets a matrix and its gaps', async ({ page, plane, serve
   const { url } = await serve(['--kubeconfig', kubeconfig]);
   await open(page, url);
   await expect(cell(page, WIDGETS, 'v1beta1')).toHaveAccessibleName(/create bypassed/);
-  await expect(banners(page)).toContainText('Forbidden: namespaces');
+  await expect(banners(page)).toContainText(/Forbidden: .* and \d+ more/);
 
   await page.getByRole('link', { name: 'Findings' }).click();
   await expect(page.getByRole('list', { name: 'Not evaluated' })).toContainText(

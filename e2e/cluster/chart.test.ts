@@ -11,7 +11,10 @@ import { tool } from '../support/tools';
 
 const CHART = 'deploy/chart';
 const TOKEN = 'the-token-of-the-whole-team';
-const OPTIONAL_GROUPS = ['backends', 'workloads', 'certificates', 'policies', 'owners', 'metrics'];
+const OPTIONAL_GROUPS = [
+  ...Object.values(INPUT_KINDS).map(({ chartValue }) => chartValue),
+  'metrics',
+].filter((value) => value !== 'always');
 
 const EVERYTHING = {
   publicUrl: 'https://hooks.example.org',

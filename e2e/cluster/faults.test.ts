@@ -246,7 +246,14 @@ test('permissions are withdrawn and granted again', async () => {
     ...REQUIRED_RULES,
     {
       apiGroups: ['*'],
-      resources: ['namespaces', 'validatingadmissionpolicies', 'validatingadmissionpolicybindings'],
+      resources: [
+        'daemonsets',
+        'events',
+        'namespaces',
+        'nodes',
+        'validatingadmissionpolicies',
+        'validatingadmissionpolicybindings',
+      ],
       verbs: ['list', 'watch'],
     },
   ];

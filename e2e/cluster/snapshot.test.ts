@@ -90,7 +90,7 @@ describe.each([
   });
 });
 
-it('holds no credential, and nothing of a workload but its replicas and labels', async () => {
+it('holds no credential, and nothing of a workload but what checks read', async () => {
   const { text } = await save('administrator');
   for (const secret of ['hidden-', plane.token, plane.kubeconfig, 'PRIVATE KEY']) {
     expect(text).not.toContain(secret);
@@ -99,7 +99,7 @@ it('holds no credential, and nothing of a workload but its replicas and labels',
     apiVersion: 'apps/v1',
     kind: 'Deployment',
     metadata: { ...metadata, uid: expect.any(String) },
-    spec: { replicas: 1, template: { metadata: { labels: { app: 'shop' } } } },
+    spec: { replicas: 1, template: { metadata: { labels: { app: 'shop' } }, spec: { containers: [{ name: expect.any(String) }] } } },
   });
 });
 

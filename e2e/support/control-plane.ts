@@ -18,6 +18,8 @@ export interface ControlPlaneOptions {
   readonly flags?: readonly string[];
   /** Turn the audit log off to measure speed. */
   readonly audit?: boolean;
+  /** Runs kube-controller-manager too: all its usual controllers, or only those named. */
+  readonly controllers?: boolean | readonly string[];
 }
 
 export interface ApiResponse<Body> {
@@ -109,6 +111,9 @@ export interface ControlPlane {
 const RBAC = 'rbac.authorization.k8s.io';
 const PATIENCE_MS = 120_000;
 
+/** With no kubelet to send heartbeats, node lifecycle would mark every pod unready and evict it. */
+const USUAL_CONTROLLERS = ['*', '-nodelifecycle'];
+
 const AUDIT_POLICY = {
   apiVersion: 'audit.k8s.io/v1',
   kind: 'Policy',
@@ -198,9 +203,9 @@ async function createAccount(
   return { username, token, kubeconfig: plane.writeKubeconfig({ token }), setRules };
 }
 
-/** A real etcd and kube-apiserver on loopback. There are no controllers and no kubelets. */
+/** A real etcd and kube-apiserver on loopback. There is no scheduler and no kubelet. */
 export async function startControlPlane(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
-  const { context = 'test', flags = [], audit = true } = options;
+  const { context = 'test', flags = [], audit = true, controllers = false } = options;
   const home = mkdtempSync(join(tmpdir(), 'hookscope-plane-'));
   const folder = join(home, 'scratch');
   mkdirSync(folder);
@@ -280,6 +285,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     join(home, 'etcd.log'),
   );
   let apiServer: Daemon | undefined;
+  let controllerManager: Daemon | undefined;
 
   const answers = (path: string): Promise<boolean> =>
     plane.request('GET', path).then(
@@ -344,13 +350,37 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     },
 
     async stop() {
-      await Promise.all([plane.stopApiServer(), etcd.stop()]);
+      await Promise.all([controllerManager?.stop(), plane.stopApiServer(), etcd.stop()]);
       rmSync(home, { recursive: true, force: true });
     },
   };
 
+  async function startControllers(names: readonly string[]): Promise<void> {
+    const log = join(home, 'kube-controller-manager.log');
+    controllerManager = startDaemon(
+      tool('kube-controller-manager'),
+      [
+        `--kubeconfig=${kubeconfig}`,
+        `--controllers=${[...names, 'serviceaccount'].join()}`,
+        `--service-account-private-key-file=${signingKey}`,
+        `--root-ca-file=${join(home, 'ca.crt')}`,
+        `--flex-volume-plugin-dir=${join(home, 'volume-plugins')}`,
+        '--leader-elect=false',
+        '--secure-port=0',
+      ],
+      log,
+    );
+    // No controller acts until all have started, so this shows that the others have too.
+    await until('the controllers', () => {
+      if (controllerManager?.isRunning())
+        return answers('/api/v1/namespaces/default/serviceaccounts/default');
+      throw new Error(`The controller manager exited:\n${readFileSync(log, 'utf8').slice(-2000)}`);
+    });
+  }
+
   try {
     await plane.startApiServer();
+    if (controllers) await startControllers(controllers === true ? USUAL_CONTROLLERS : controllers);
   } catch (error) {
     await plane.stop();
     throw error;

@@ -5,7 +5,15 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { BrowserType } from '@playwright/test';
 
-export const TOOLS = ['etcd', 'kube-apiserver', 'kubectl', 'helm', 'promtool', 'chromium'] as const;
+export const TOOLS = [
+  'etcd',
+  'kube-apiserver',
+  'kube-controller-manager',
+  'kubectl',
+  'helm',
+  'promtool',
+  'chromium',
+] as const;
 export type Tool = (typeof TOOLS)[number];
 
 const DEFAULT_KUBE_VERSION = '1.34.3';
@@ -46,10 +54,13 @@ function fromCondaForge(name: string, environment: string, packages: readonly st
   return path;
 }
 
-function kubernetesTool(name: 'etcd' | 'kube-apiserver' | 'kubectl'): string {
+function kubernetesTool(
+  name: 'etcd' | 'kube-apiserver' | 'kube-controller-manager' | 'kubectl',
+): string {
   const { KUBE_VERSION, KUBEBUILDER_ASSETS } = process.env;
-  // A kubectl from beside the API server is of the same release.
-  const preferred = name === 'kubectl' ? dirname(tool('kube-apiserver')) : undefined;
+  // A program from beside the API server is of the same release.
+  const preferred =
+    name === 'etcd' || name === 'kube-apiserver' ? undefined : dirname(tool('kube-apiserver'));
   const present = findIn([preferred, KUBEBUILDER_ASSETS], name) ?? onPath(name);
   if (present && !KUBE_VERSION) return present;
 

@@ -35,9 +35,34 @@
   resources: [services]
   verbs: [list, watch]
 {{- end }}
+{{- if .Values.rbac.events }}
+- apiGroups: [""]
+  resources: [events]
+  verbs: [list, watch]
+{{- end }}
 {{- if .Values.rbac.policies }}
 - apiGroups: ["admissionregistration.k8s.io"]
   resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, validatingadmissionpolicies, validatingadmissionpolicybindings]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.networkPolicies }}
+- apiGroups: ["networking.k8s.io"]
+  resources: [networkpolicies]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.nodes }}
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.podDisruptionBudgets }}
+- apiGroups: ["policy"]
+  resources: [poddisruptionbudgets]
+  verbs: [list, watch]
+{{- end }}
+{{- if .Values.rbac.pods }}
+- apiGroups: [""]
+  resources: [pods]
   verbs: [list, watch]
 {{- end }}
 {{- end }}

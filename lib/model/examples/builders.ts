@@ -4,6 +4,7 @@ import {
   type BindingObject,
   type CertificateObject,
   type ClientConfig,
+  type Condition,
   type ConfigurationObject,
   type CrdObject,
   type CrdVersionManifest,
@@ -13,6 +14,7 @@ import {
   type LabelSelector,
   type ObjectMeta,
   type OwnerReference,
+  type PodSpec,
   type PolicyObject,
   type RuleManifest,
   type Schema,
@@ -166,12 +168,22 @@ function backendMeta(app: string): ObjectMeta {
   return { name: `${app}-webhook`, namespace: `${app}-system` };
 }
 
-export function service({ app = 'shop', port = 443, type = 'ClusterIP' } = {}): ServiceObject {
+export function service({
+  app = 'shop',
+  port = 443,
+  type = 'ClusterIP',
+  targetPort,
+}: {
+  app?: string;
+  port?: number;
+  type?: string;
+  targetPort?: number | string;
+} = {}): ServiceObject {
   return {
     apiVersion: 'v1',
     kind: 'Service',
     metadata: backendMeta(app),
-    spec: { type, selector: { app }, ports: [{ name: 'https', port }] },
+    spec: { type, selector: { app }, ports: [{ name: 'https', port, targetPort }] },
   };
 }
 
@@ -180,6 +192,7 @@ export function endpointSlice({
   ready = 2,
   unready = 0,
   portName = 'https',
+  nodes = [] as readonly string[],
 } = {}): EndpointSliceObject {
   return {
     apiVersion: 'discovery.k8s.io/v1',
@@ -191,6 +204,7 @@ export function endpointSlice({
       addresses: [`192.0.2.${index + 11}`],
       conditions: { ready: index < ready },
       targetRef: { name: `${app}-webhook-${index}` },
+      nodeName: nodes[index],
     })),
   };
 }
@@ -198,12 +212,28 @@ export function endpointSlice({
 export function deployment({
   app = 'shop',
   labels = {},
-}: { app?: string; labels?: Labels } = {}): WorkloadObject {
+  replicas = 2,
+  podSpec,
+  replicaFailure,
+}: {
+  app?: string;
+  labels?: Labels;
+  replicas?: number;
+  podSpec?: PodSpec;
+  replicaFailure?: Partial<Condition>;
+} = {}): WorkloadObject {
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
     metadata: backendMeta(app),
-    spec: { replicas: 2, template: { metadata: { labels: { app, ...labels } } } },
+    spec: { replicas, template: { metadata: { labels: { app, ...labels } }, spec: podSpec } },
+    ...(replicaFailure && {
+      status: {
+        conditions: [
+          { type: 'ReplicaFailure', status: 'True', reason: 'FailedCreate', ...replicaFailure },
+        ],
+      },
+    }),
   };
 }
 

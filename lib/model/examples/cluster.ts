@@ -1,7 +1,7 @@
 import { indexBy } from '@/lib/base/collections';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import type { Capture } from '@/lib/model/snapshot/capture';
-import { INPUT_NAMES, inputOf, type InputName } from '@/lib/model/snapshot/inputs';
+import { INPUT_NAMES, inputOf, type InputName, type InputState } from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { trimObject } from '@/lib/model/snapshot/trim';
@@ -11,6 +11,7 @@ export interface ExampleOptions {
   readonly complete?: boolean;
   readonly now?: string;
   readonly forbidden?: readonly InputName[];
+  readonly notRecorded?: readonly InputName[];
 }
 
 /**
@@ -21,17 +22,23 @@ export function exampleCapture(
   objects: readonly ClusterObject[],
   options: ExampleOptions = {},
 ): Capture {
-  const { complete = true, now = '2026-01-01T00:00:00.000Z', forbidden = [] } = options;
+  const {
+    complete = true,
+    now = '2026-01-01T00:00:00.000Z',
+    forbidden = [],
+    notRecorded = [],
+  } = options;
   const all = [...indexBy([crd(), ...runningApp(), ...objects], objectKey).values()];
+  const stateOf = (name: InputName): InputState => {
+    if (forbidden.includes(name)) return 'forbidden';
+    return notRecorded.includes(name) ? 'not-recorded' : 'synced';
+  };
   return {
     cluster: { id: 'example', source: 'files', observedAt: now },
     complete,
-    inputs: INPUT_NAMES.map((resource) => ({
-      resource,
-      state: forbidden.includes(resource) ? 'forbidden' : 'synced',
-    })),
+    inputs: INPUT_NAMES.map((resource) => ({ resource, state: stateOf(resource) })),
     objects: all
-      .filter((object) => !forbidden.some((name) => name === inputOf(object)))
+      .filter((object) => ![...forbidden, ...notRecorded].some((name) => name === inputOf(object)))
       .map(trimObject),
   };
 }

@@ -8,6 +8,8 @@ import type { ShapeKit } from './shape-kit';
 /** All that Hookscope knows about reading one kind. `all.ts` exports it under the kind's plural. */
 export interface InputKind<Kept extends KubeObject, List extends string = never> {
   readonly group: string;
+  /** Another group that serves the same objects, which files may hold. `trim` converts them. */
+  readonly otherGroup?: string;
   readonly kind: Kept['kind'];
   readonly namespaced: boolean;
   /** Not every cluster serves it, or not as v1, so discovery decides. */
@@ -56,6 +58,8 @@ export interface Watch {
   readonly namespace?: string;
   readonly fieldSelector?: string;
   readonly labelSelector?: string;
+  /** Not sent. When it changes, the list starts again. */
+  readonly revision?: string;
 }
 
 export interface Scope<Kept> {
@@ -64,4 +68,14 @@ export interface Scope<Kept> {
   keeps(referrals: Referrals): (object: Kept) => boolean;
   /** While new watches list, the input stays known through those that they replace. */
   readonly knownWhileReplaced?: true;
+  /** Its watches follow from the Services and EndpointSlices, so it is unknown while those are. */
+  readonly followsServices?: true;
+  /** For a kind that comes in floods. What `keeps` drops is then never held. */
+  readonly bound?: Bound<Kept>;
+}
+
+export interface Bound<Kept> {
+  readonly max: number;
+  /** Called with more than `max` objects. It leaves room, so that it is not called for each new one. */
+  choose(objects: readonly Kept[]): Kept[];
 }

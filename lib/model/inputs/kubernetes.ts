@@ -94,6 +94,11 @@ export type FailurePolicy = 'Fail' | 'Ignore';
 
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
+export const CRITICAL_PRIORITY_CLASSES: readonly string[] = [
+  'system-node-critical',
+  'system-cluster-critical',
+];
 export const INJECT_CA_FROM = 'cert-manager.io/inject-ca-from';
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -5,7 +5,10 @@ import type { ConfigurationObject } from '@/lib/model/inputs/kinds/configuration
 import type { CrdObject } from '@/lib/model/inputs/kinds/crds';
 import type { ServiceObject } from '@/lib/model/inputs/kinds/services';
 import type { Reference, Referrals, Scope, Watch } from './input-kind';
-import type { ClientConfig, KubeObject, Labels } from './kubernetes';
+import { SERVICE_NAME_LABEL, type ClientConfig, type KubeObject, type Labels } from './kubernetes';
+
+/** A scope that suits any kind. */
+type CommonScope = Pick<Scope<KubeObject>, 'watches' | 'keeps'>;
 
 /** Each watch holds a connection. Past this many for one input, wider watches cost less. */
 export const MAX_WATCHES = 24;
@@ -19,6 +22,11 @@ export function isPathSegment(name: string): boolean {
 
 export function referenceKey({ namespace = '', name }: Reference): string {
   return `${namespace}/${name}`;
+}
+
+/** The `referenceKey` of the Service that an EndpointSlice belongs to. */
+export function serviceKeyOf({ metadata: { namespace, labels } }: KubeObject): string {
+  return referenceKey({ namespace, name: own(labels, SERVICE_NAME_LABEL) ?? '' });
 }
 
 export function atMost(limit: number, watches: readonly Watch[]): readonly Watch[] | undefined {
@@ -49,15 +57,13 @@ export function backendNamespaces({ backends }: Referrals): Watch[] {
   return unique(backends.map(({ namespace }) => namespace)).map((namespace) => ({ namespace }));
 }
 
-export function inBackendNamespace({ backends }: Referrals): (object: KubeObject) => boolean {
-  const wanted = new Set(backends.map(({ namespace }) => namespace));
-  return ({ metadata }) => wanted.has(metadata.namespace);
-}
-
 /** For kinds that are small and seldom change, where one wide watch costs less than several. */
-export const IN_BACKEND_NAMESPACES: Scope<KubeObject> = {
+export const IN_BACKEND_NAMESPACES: CommonScope = {
   watches: (referrals) => atMost(2, backendNamespaces(referrals)) ?? EVERYWHERE,
-  keeps: inBackendNamespace,
+  keeps({ backends }) {
+    const wanted = new Set(backends.map(({ namespace }) => namespace));
+    return ({ metadata }) => wanted.has(metadata.namespace);
+  },
 };
 
 function named({ namespace, name }: Reference): Watch {
@@ -65,9 +71,7 @@ function named({ namespace, name }: Reference): Watch {
 }
 
 /** Only the objects that are referred to by name. */
-export function byName(
-  referencesIn: (referrals: Referrals) => readonly Reference[],
-): Scope<KubeObject> {
+export function byName(referencesIn: (referrals: Referrals) => readonly Reference[]): CommonScope {
   return {
     watches(referrals) {
       const references = uniqueBy(referencesIn(referrals), referenceKey);

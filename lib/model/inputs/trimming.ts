@@ -1,4 +1,4 @@
-import type { Labels, ObjectMeta } from './kubernetes';
+import type { Condition, Labels, ObjectMeta } from './kubernetes';
 
 export function identityOf({ name, namespace, uid, deletionTimestamp }: ObjectMeta): ObjectMeta {
   return { name, namespace, uid, deletionTimestamp };
@@ -9,4 +9,42 @@ export function onlyKeys(
   wanted: (key: string) => boolean,
 ): Labels | undefined {
   return labels && Object.fromEntries(Object.entries(labels).filter(([key]) => wanted(key)));
+}
+
+/** How the API server words a call that failed, up to the name of the webhook or of the group. */
+export const FAILED_CALL =
+  /(?:failed calling (?:admission )?webhook|conversion webhook for)\W{0,4}[\w.-]{0,253}/i;
+
+const MAX_NAME = 253;
+const MAX_MESSAGE = 1500;
+const [HEAD, MIDDLE, TAIL] = [200, 1000, 280];
+
+/** A slice would keep the whole text in memory, and may end in half a character. */
+function copyOf(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** For a field that should hold a name, but that the API server does not validate. */
+export function shortName(text: string | undefined): string | undefined {
+  return text && text.length > MAX_NAME ? copyOf(text.slice(0, MAX_NAME)) : text;
+}
+
+/** Of a long message: its start, the failed call that it tells of, and its end, where causes are. */
+export function excerpt(text: string | undefined): string | undefined {
+  if (!text || text.length <= MAX_MESSAGE) return text;
+  const failure = text.search(FAILED_CALL);
+  const [head, rest] = failure > HEAD ? [[text.slice(0, HEAD)], text.slice(failure)] : [[], text];
+  const body = rest.length > MIDDLE + TAIL ? [rest.slice(0, MIDDLE), rest.slice(-TAIL)] : [rest];
+  return copyOf([...head, ...body].join(' ... '));
+}
+
+/** The API server writes a time that is not set as null. */
+export function trimCondition(condition: Condition): Condition {
+  const { type, status, reason, message, lastTransitionTime } = condition;
+  return { type, status, reason: shortName(reason), message: excerpt(message), lastTransitionTime: lastTransitionTime ?? undefined };
+}
+
+/** An empty list is left out, as the API server leaves it out. */
+export function unlessEmpty<T>(items: readonly T[] | undefined): readonly T[] | undefined {
+  return items?.length ? items : undefined;
 }

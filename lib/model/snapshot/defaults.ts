@@ -82,6 +82,7 @@ function boundPolicy(object: PolicyObject, bindings: readonly BindingObject[]): 
     ...criteriaOf(object.spec?.matchConstraints),
     matchConditions: object.spec?.matchConditions ?? [],
     failurePolicy: object.spec?.failurePolicy ?? 'Fail',
+    typeWarnings: object.status?.typeChecking?.expressionWarnings ?? [],
     bindings: sortBy(bindings, (binding) => binding.metadata.name).map(({ metadata, spec }) => ({
       name: metadata.name,
       actions: spec?.validationActions ?? [],

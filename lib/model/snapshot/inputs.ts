@@ -55,7 +55,8 @@ const INPUTS_BY_KIND = indexBy(OBJECT_INPUTS, (name): string => INPUT_KINDS[name
 export function inputOf(type: { apiVersion: string; kind: string }): ObjectInput | undefined {
   const name = INPUTS_BY_KIND.get(type.kind);
   const { group } = splitApiVersion(type.apiVersion);
-  return name && INPUT_KINDS[name].group === group ? name : undefined;
+  if (!name) return undefined;
+  return [INPUT_KINDS[name].group, INPUT_KINDS[name].otherGroup].includes(group) ? name : undefined;
 }
 
 export function descriptorOf({ kind }: Pick<ClusterObject, 'kind'>): AnyKind {

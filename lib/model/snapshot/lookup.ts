@@ -1,12 +1,37 @@
-import { groupBy, indexBy, own } from '@/lib/base/collections';
+import { groupBy, indexBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { memoize } from '@/lib/base/memoize';
-import { objectKey, SERVICE_NAME_LABEL, type KubeObject } from './objects';
+import { selectedBy, serviceKeyOf } from '@/lib/model/inputs/scopes';
+import { objectKey, type KubeObject, type PodObject, type ServiceObject } from './objects';
 import { webhookKey, type Configuration, type Snapshot, type WebhookRef } from './snapshot';
 
 function inNamespace({ metadata }: KubeObject): string {
   return `${metadata.namespace}/${metadata.name}`;
 }
+
+function byNamespace<T extends KubeObject>(objects: readonly T[]): Map<string | undefined, T[]> {
+  return groupBy(objects, ({ metadata }) => metadata.namespace);
+}
+
+const slicesByService = derived(({ endpointSlices }: Snapshot) =>
+  groupBy(endpointSlices, serviceKeyOf),
+);
+
+/** For each Service, the pods that it selects or that its EndpointSlices name. */
+const podsByService = derived((snapshot: Snapshot) => {
+  const pods = byNamespace(snapshot.pods);
+  const podsOf = (service: ServiceObject): PodObject[] => {
+    const isSelected = selectedBy([service]);
+    const slices = slicesByService(snapshot).get(inNamespace(service)) ?? [];
+    const named = new Set(
+      slices.flatMap(({ endpoints = [] }) => endpoints.map(({ targetRef }) => targetRef?.name)),
+    );
+    return (pods.get(service.metadata.namespace) ?? []).filter(
+      ({ metadata }) => isSelected(metadata.namespace, metadata.labels) || named.has(metadata.name),
+    );
+  };
+  return new Map(snapshot.services.map((service) => [inNamespace(service), podsOf(service)]));
+});
 
 /** Namespaced objects are keyed `namespace/name`. */
 const INDEXES = {
@@ -27,14 +52,23 @@ const INDEXES = {
     indexBy(namespaces, ({ metadata }) => metadata.name),
   ),
   services: derived(({ services }: Snapshot) => indexBy(services, inNamespace)),
-  slicesByService: derived(({ endpointSlices }: Snapshot) =>
-    groupBy(
-      endpointSlices,
-      ({ metadata }) => `${metadata.namespace}/${own(metadata.labels, SERVICE_NAME_LABEL)}`,
-    ),
+  slicesByService,
+  workloadsByNamespace: derived(({ workloads }: Snapshot) => byNamespace(workloads)),
+  pods: derived(({ pods }: Snapshot) => indexBy(pods, inNamespace)),
+  podsByService,
+  nodes: derived(({ nodes }: Snapshot) => indexBy(nodes, ({ metadata }) => metadata.name)),
+  networkPoliciesByNamespace: derived(({ networkPolicies }: Snapshot) =>
+    byNamespace(networkPolicies),
   ),
-  workloadsByNamespace: derived(({ workloads }: Snapshot) =>
-    groupBy(workloads, ({ metadata }) => metadata.namespace),
+  disruptionBudgetsByNamespace: derived(({ podDisruptionBudgets }: Snapshot) =>
+    byNamespace(podDisruptionBudgets),
+  ),
+  eventsByNamespace: derived(({ events }: Snapshot) => byNamespace(events)),
+  /** By the `objectKey` of what they are about. */
+  eventsByObject: derived(({ events }: Snapshot) =>
+    groupBy(events, ({ involvedObject: { kind = '', namespace, name = '' } }) =>
+      objectKey({ kind, metadata: { namespace, name } }),
+    ),
   ),
   certificates: derived(({ certificates }: Snapshot) => indexBy(certificates, inNamespace)),
   owners: derived(({ owners }: Snapshot) => indexBy(owners, objectKey)),

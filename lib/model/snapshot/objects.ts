@@ -2,6 +2,7 @@
 import type * as kinds from '@/lib/model/inputs/all';
 
 export type * from '@/lib/model/inputs/all';
+export type * from '@/lib/model/inputs/pod-spec';
 export * from '@/lib/model/inputs/kubernetes';
 
 type Kinds = typeof kinds;

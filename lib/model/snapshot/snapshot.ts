@@ -13,6 +13,7 @@ import type {
   ObjectLists,
   Operation,
   RuleManifest,
+  TypeWarning,
   WebhookManifest,
 } from './objects';
 import type { Traffic } from './traffic';
@@ -81,6 +82,7 @@ export interface Policy extends Criteria {
   readonly matchConditions: readonly MatchCondition[];
   readonly failurePolicy: FailurePolicy;
   readonly bindings: readonly PolicyBinding[];
+  readonly typeWarnings: readonly TypeWarning[];
 }
 
 export interface Subresource {

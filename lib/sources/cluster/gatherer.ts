@@ -3,7 +3,7 @@ import { haveSameItems } from '@/lib/base/collections';
 import { resultKeeper } from '@/lib/base/memoize';
 import type { Reference, Referrals } from '@/lib/model/inputs/input-kind';
 import { referenceKey, servicesNamedBy } from '@/lib/model/inputs/scopes';
-import type { Capture } from '@/lib/model/snapshot/capture';
+import type { Capture, ClusterInfo } from '@/lib/model/snapshot/capture';
 import {
   CONFIGURATION_INPUTS,
   INPUT_KINDS,
@@ -17,7 +17,7 @@ import type { ClusterObject, ConfigurationObject, CrdObject } from '@/lib/model/
 import { DiscoveryFeed } from './discovery-feed';
 import type { FeedContext } from './feed';
 import { InputReader, NO_OBJECTS, type Reading } from './input-reader';
-import { inputStateOf, waitingFor } from './input-state';
+import { inputStateOf, pickedBy, waitingFor } from './input-state';
 import type { ObjectFeed } from './object-feed';
 
 type Objects = readonly ClusterObject[];
@@ -50,6 +50,7 @@ export class Gatherer {
   };
   /** The backends whose EndpointSlices were last listed. */
   private listedBackends: readonly Reference[] = [];
+  private last?: Pick<Capture, 'cluster' | 'inputs'> & { readonly steady: readonly Objects[] };
   private wasSilent = false;
   private readonly startedAt = Date.now();
 
@@ -73,12 +74,7 @@ export class Gatherer {
     ];
     const lists = readings.map(({ objects }) => objects);
     return {
-      cluster: {
-        id: this.id,
-        source: 'live',
-        observedAt: this.observedAt(inputs),
-        serverVersion: this.discovery.serverVersion,
-      },
+      cluster: this.clusterInfo(inputs, readings),
       complete: true,
       inputs,
       // Left out, it would stand for the built-in resources, as it does for files.
@@ -120,14 +116,18 @@ export class Gatherer {
     const configurations = (CONFIGURATION_INPUTS as readonly ObjectInput[]).map(read);
     blocker = blockerAmong(configurations.map(({ input }) => input));
     referrals = this.referralsOf(configurations, read('customresourcedefinitions'));
-    const slices = read('endpointslices');
+    const [services, slices] = [read('services'), read('endpointslices')];
     referrals = {
       ...referrals,
-      services: read('services').objects,
+      services: services.objects,
       endpointSlices: slices.objects,
     } as Referrals;
     return {
-      readings: OBJECT_INPUTS.map(read),
+      readings: OBJECT_INPUTS.map((name) => {
+        const [reading, { scope }] = [read(name), INPUT_KINDS[name]];
+        if (scope === 'whole-cluster' || !scope.followsServices) return reading;
+        return { ...reading, input: pickedBy(reading.input, [services.input, slices.input]) };
+      }),
       pending: this.unlisted(referrals.backends, slices),
     };
   }
@@ -196,6 +196,27 @@ export class Gatherer {
     const isSilent = failure?.kind === 'silent';
     if (isSilent && !this.wasSilent) for (const feed of this.objectFeeds()) feed.interrupt(failure);
     this.wasSilent = isSilent;
+  }
+
+  /** A flood of Events moves the clock only once a heartbeat, or all that reads it would be redone for each. */
+  private clusterInfo(inputs: readonly Input[], readings: readonly Reading[]): ClusterInfo {
+    const { heartbeat, republish } = this.context.timings;
+    const { serverVersion } = this.discovery;
+    const observedAt = this.observedAt(inputs);
+    const steady = readings
+      .filter(({ input }) => input.resource !== 'events')
+      .map(({ objects }) => objects);
+    const last = this.last;
+    const isAsBefore =
+      last &&
+      haveSameItems(steady, last.steady) &&
+      isDeepStrictEqual(inputs, last.inputs) &&
+      serverVersion === last.cluster.serverVersion &&
+      Date.parse(observedAt) - Date.parse(last.cluster.observedAt) < Math.min(heartbeat, republish);
+    if (isAsBefore) return last.cluster;
+    const cluster: ClusterInfo = { id: this.id, source: 'live', observedAt, serverVersion };
+    this.last = { cluster, inputs, steady };
+    return cluster;
   }
 
   /** The clock stops when a required input goes stale. */

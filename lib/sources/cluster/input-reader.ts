@@ -8,6 +8,7 @@ import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import type { FeedContext } from './feed';
 import { inputStateOf } from './input-state';
 import { ObjectFeed } from './object-feed';
+import type { Sieve } from './object-store';
 import { requestPath, type Selection } from './selection';
 
 type Objects = readonly ClusterObject[];
@@ -60,16 +61,21 @@ export class InputReader {
     const { scope } = INPUT_KINDS[this.name];
     const narrowed = scope === 'whole-cluster' ? undefined : scope;
     const watches = narrowed ? watchesIn(referrals, narrowed) : EVERYWHERE;
-    this.follow(watches.map((watch) => ({ input: this.name, version, ...watch })));
+    this.follow(
+      watches.map((watch) => ({ input: this.name, version, ...watch })),
+      narrowed?.bound && { ...narrowed.bound, keeps: narrowed.keeps(referrals) },
+    );
 
-    const isBehind = Boolean(narrowed?.knownWhileReplaced) && this.retiring.size > 0;
+    // A single read waits for the replacements, since it has no later chance.
+    const isBehind =
+      this.context.mode === 'follow' && narrowed?.knownWhileReplaced && this.retiring.size > 0;
     const judged = isBehind
       ? this.feeds().filter((feed) => hasListed(feed) || feed.failure)
       : [...this.wanted.values()];
     const input = inputStateOf(this.name, judged);
     if (input.state === 'forbidden' && !isKnown(input)) return { input, objects: NO_OBJECTS };
 
-    const lists = this.feeds().map((feed) => feed.all());
+    const lists = this.feeds().map((feed) => feed.objects.all());
     const held = keepJoined(this, lists, () => join(lists));
     const objects = narrowed ? keptOf(referrals, narrowed, held) : held;
     if (objects !== this.objects && !haveSameItems(objects, this.objects)) this.objects = objects;
@@ -80,12 +86,12 @@ export class InputReader {
     this.follow([]);
   }
 
-  private follow(selections: readonly Selection[]): void {
+  private follow(selections: readonly Selection[], sieve?: Sieve): void {
     const running = new Map([...this.retiring, ...this.wanted]);
     this.wanted = new Map(
       selections.map((selection) => {
-        const key = requestPath(selection);
-        return [key, running.get(key) ?? this.startFeed(selection)];
+        const key = requestPath(selection, { revision: selection.revision });
+        return [key, running.get(key) ?? this.startFeed(selection, sieve)];
       }),
     );
     const isListing = [...this.wanted.values()].some(
@@ -99,11 +105,11 @@ export class InputReader {
     }
   }
 
-  private startFeed(selection: Selection): ObjectFeed {
+  private startFeed(selection: Selection, sieve?: Sieve): ObjectFeed {
     const heldElsewhere = (key: string): ClusterObject | undefined =>
       this.feeds()
-        .find((feed) => feed.get(key))
-        ?.get(key);
-    return new ObjectFeed(this.context, selection, heldElsewhere).start();
+        .find((feed) => feed.objects.get(key))
+        ?.objects.get(key);
+    return new ObjectFeed(this.context, selection, heldElsewhere, sieve).start();
   }
 }

@@ -1,4 +1,5 @@
 import {
+  isKnown,
   rbacRuleFor,
   REQUIRED_INPUTS,
   type Input,
@@ -37,4 +38,13 @@ export function waitingFor(resource: InputName, blocker: Input): Input {
   return blocker.state === 'loading'
     ? { resource, state: 'loading' }
     : { resource, state: 'error', message: `Not read, because ${blocker.resource} could not be.` };
+}
+
+/** An input that is picked by others is no better known than they are. */
+export function pickedBy(input: Input, others: readonly Input[]): Input {
+  const blocker = others.find((other) => !isKnown(other));
+  if (!blocker || !isKnown(input)) return input;
+  const waiting = waitingFor(input.resource, blocker);
+  // A rule may be withheld on purpose, and that must not raise the alert for an error.
+  return blocker.state === 'forbidden' ? { ...waiting, state: 'forbidden' } : waiting;
 }

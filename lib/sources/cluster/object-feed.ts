@@ -5,6 +5,7 @@ import { trimObject } from '@/lib/model/snapshot/trim';
 import { ReadFailure, refusalOf, type Status } from './failure';
 import { Feed, type FeedContext } from './feed';
 import { listPages } from './list-pages';
+import { ObjectStore, type Sieve } from './object-store';
 import { requestPath, type Selection } from './selection';
 
 type WatchEvent =
@@ -13,8 +14,7 @@ type WatchEvent =
 
 /** The trimmed objects of one selection: a paged list, then one watch after another. */
 export class ObjectFeed extends Feed {
-  private objects = new Map<string, ClusterObject>();
-  private held?: readonly ClusterObject[];
+  objects = new ObjectStore();
   progress?: Input['progress'];
   /** Where the next watch starts. */
   private resourceVersion?: string;
@@ -24,17 +24,9 @@ export class ObjectFeed extends Feed {
     private readonly selection: Selection,
     /** Lets an object keep its identity when it moves here from another feed. */
     private readonly heldElsewhere: (key: string) => ClusterObject | undefined,
+    private readonly sieve?: Sieve,
   ) {
     super(context);
-  }
-
-  get(key: string): ClusterObject | undefined {
-    return this.objects.get(key);
-  }
-
-  /** The same array until an object changes. */
-  all(): readonly ClusterObject[] {
-    return (this.held ??= [...this.objects.values()]);
   }
 
   protected async read(signal: AbortSignal): Promise<void> {
@@ -46,7 +38,7 @@ export class ObjectFeed extends Feed {
   }
 
   private async list(signal: AbortSignal): Promise<void> {
-    const listed = new Map<string, ClusterObject>();
+    const listed = new ObjectStore(this.sieve);
     let resourceVersion: string | undefined;
     this.progress = undefined;
     for await (const { metadata, items } of listPages(
@@ -54,17 +46,15 @@ export class ObjectFeed extends Feed {
       this.selection,
       signal,
     )) {
-      for (const item of items ?? []) {
-        const object = this.trim(item);
-        listed.set(objectKey(object), object);
-      }
+      for (const item of items ?? []) listed.put(this.trim(item));
+      resourceVersion = metadata.resourceVersion;
+      // What a sieve has let through tells nothing of how far the list has got.
+      if (this.sieve) continue;
       const { remainingItemCount: remaining } = metadata;
       this.progress = { loaded: listed.size, total: remaining && listed.size + remaining };
-      resourceVersion = metadata.resourceVersion;
       this.context.onChange();
     }
     this.objects = listed;
-    this.held = undefined;
     this.resourceVersion = resourceVersion;
     // A feed that has been failing is well again only once its watch works too.
     if (this.currentAt === undefined) this.confirm();
@@ -106,13 +96,11 @@ export class ObjectFeed extends Feed {
     this.confirm();
     if (type === 'BOOKMARK') return;
 
-    const key = objectKey(object);
-    const before = this.objects.get(key);
-    if (type === 'DELETED') this.objects.delete(key);
-    else this.objects.set(key, this.trim(object));
-    if (this.objects.get(key) === before) return;
-    this.held = undefined;
-    this.context.onChange();
+    const hasChanged =
+      type === 'DELETED'
+        ? this.objects.delete(objectKey(object))
+        : this.objects.put(this.trim(object));
+    if (hasChanged) this.context.onChange();
   }
 
   /** Gives the object that is already known, if nothing that matters has changed. */

@@ -11,6 +11,9 @@ export interface Candidate {
   readonly input: ObjectInput | undefined;
 }
 
+/** A typo is looked for only in these types: evidence has names too short and common to guess at. */
+const CHECKED_TYPES = Object.values(INPUT_KINDS).filter(({ evidence }) => !evidence);
+
 /** Ignoring one of these for a typo in its type would hide what the audit is about. */
 const AUDITED_TYPES = Object.values(INPUT_KINDS).filter(({ group }) =>
   /^(admissionregistration|apiextensions)\./.test(group),
@@ -29,7 +32,7 @@ function isTypoOf(typed: string, intended: string): boolean {
 }
 
 function apiVersionProblem(apiVersion: string, kind: string): FieldProblem | undefined {
-  const type = Object.values(INPUT_KINDS).find((each) => each.kind === kind);
+  const type = CHECKED_TYPES.find((each) => each.kind === kind);
   if (!type) return undefined;
   const spelt = (version: string): string => apiVersionOf({ group: type.group, version });
   const versions = ['v1', 'v1beta1', ...(kind.includes('Policy') ? ['v1alpha1'] : [])];
@@ -43,7 +46,7 @@ function apiVersionProblem(apiVersion: string, kind: string): FieldProblem | und
 
 function kindProblem(apiVersion: string, kind: string): FieldProblem | undefined {
   const { group } = splitApiVersion(apiVersion);
-  const kinds = Object.values(INPUT_KINDS).flatMap((each): string[] =>
+  const kinds = CHECKED_TYPES.flatMap((each): string[] =>
     each.group === group ? [each.kind] : [],
   );
   if (kinds.includes(kind)) return undefined;

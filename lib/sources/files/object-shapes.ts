@@ -43,7 +43,15 @@ const metadata = fields({
   initializers: unread,
 });
 
-const conditions = z.array(z.object({ type: text, status: text, message: text.optional() }));
+const conditions = z.array(
+  z.object({
+    type: text,
+    status: text,
+    reason: text.optional(),
+    message: text.optional(),
+    lastTransitionTime: time.optional(),
+  }),
+);
 
 const selector = fields({
   matchLabels: labels.optional(),

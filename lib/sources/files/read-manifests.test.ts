@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
-import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
+import { INPUT_KINDS, INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import { objectKey } from '@/lib/model/snapshot/objects';
 import { configuration, crd, namespace, webhook } from './fixtures/manifests';
 import { scratchFolder } from './fixtures/scratch-folder';
@@ -203,12 +203,12 @@ describe('the capture', () => {
     expect(notes).toEqual([expect.stringContaining('hold no webhook configuration')]);
   });
 
-  it('has every input when complete', async () => {
+  it('has every input but the evidence when complete', async () => {
     const { capture } = await readFolder(
       { 'a.yaml': yaml },
       { complete: true, clusterName: 'prod' },
     );
     expect(capture).toMatchObject({ complete: true, cluster: { id: 'prod' } });
-    expect(synced(capture)).toEqual(INPUT_NAMES);
+    expect(synced(capture)).toEqual(INPUT_NAMES.filter((name) => !INPUT_KINDS[name]?.evidence));
   });
 });

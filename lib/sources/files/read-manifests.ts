@@ -1,10 +1,11 @@
-import { unique } from '@/lib/base/collections';
+import { sortBy, unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { count, listOf } from '@/lib/base/words';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { INPUT_KINDS, inputOf, OBJECT_INPUTS, type Input } from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import { locateDocuments } from './documents';
+import { isEvidence, narrowEvidence } from './evidence';
 import { findObjects, looksLikeManifest } from './find-objects';
 import { MAX_UPLOAD_BYTES, tooLarge } from './limits';
 import { hasManifestExtension, isFolder, listFiles } from './list-files';
@@ -34,6 +35,8 @@ interface Contents {
   /** Kinds that Hookscope does not read count too. */
   readonly objectCount: number;
   readonly snapshot?: Capture;
+  /** What is wrong with each piece of evidence that was passed over. */
+  readonly problems?: readonly string[];
 }
 
 const NOTHING_TO_AUDIT = 'The manifests hold no webhook configuration, CRD or admission policy.';
@@ -54,10 +57,19 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
   if (!documents.some(({ value }) => looksLikeManifest(value))) return undefined;
 
   const candidates = documents.flatMap((document) => [...findObjects(document)]);
-  const found = candidates.flatMap(({ located, input }) =>
-    input ? [readObject(located, input, options.complete ?? false)] : [],
-  );
-  return { file, found, objectCount: candidates.length };
+  const { complete = false } = options;
+  const problems: string[] = [];
+  const found = candidates.flatMap(({ located, input }) => {
+    try {
+      return input ? [readObject(located, input, complete)] : [];
+    } catch (error) {
+      // A chart's test Pod, say, is no reason to leave its webhooks unaudited.
+      if (complete || !input || !INPUT_KINDS[input].evidence || !isUserError(error)) throw error;
+      problems.push(error.message);
+      return [];
+    }
+  });
+  return { file, found, objectCount: candidates.length, problems };
 }
 
 function readNamedFile(name: string, text: string, options: Options): Contents {
@@ -97,30 +109,56 @@ async function readFolder(
 
 function inputsOf(objects: readonly ClusterObject[], complete: boolean): Input[] {
   const present = new Set(objects.map(inputOf));
+  const holdsEvidence = objects.some(isEvidence);
   return [
     { resource: 'discovery', state: 'synced' },
     ...OBJECT_INPUTS.map((resource): Input => {
-      if (complete || present.has(resource)) return { resource, state: 'synced' };
-      const message = `The manifests hold no ${INPUT_KINDS[resource].kind}.`;
-      return { resource, state: 'absent', message };
+      const { kind, evidence } = INPUT_KINDS[resource];
+      if (present.has(resource)) return { resource, state: 'synced' };
+      if (!complete)
+        return { resource, state: 'absent', message: `The manifests hold no ${kind}.` };
+      const isLeftOut = evidence === 'never-none' || (evidence && !holdsEvidence);
+      return isLeftOut
+        ? { resource, state: 'not-recorded', message: `The dump holds no ${kind}.` }
+        : { resource, state: 'synced' };
     }),
   ];
 }
 
-function captureOfManifests(files: readonly Contents[], options: Options): Capture {
+function captureOfManifests(
+  files: readonly Contents[],
+  options: Options,
+): { capture: Capture; notes: string[] } {
   if (files.every(({ objectCount }) => objectCount === 0)) {
     throw noObjects(listOf(files.map(({ file }) => file)));
   }
   const { complete = false, clusterName = 'files', now } = options;
-  const merged = mergeObjects(files.flatMap(({ found }) => found));
+  const found = files.flatMap((file) => file.found);
+  const others = mergeObjects(found.filter(({ object }) => !isEvidence(object)));
+  const { kept, notes } = narrowEvidence(
+    found.filter(({ object }) => isEvidence(object)),
+    others.map(({ object }) => object),
+    complete,
+  );
+  const merged = sortBy([...others, ...kept], ({ object }) => objectKey(object));
   const objects = merged.map(({ object }) => object);
-  return {
+  const capture: Capture = {
     cluster: { id: clusterName, source: 'files', observedAt: now.toISOString() },
     complete,
-    inputs: inputsOf(objects, complete),
+    inputs: inputsOf(
+      found.map(({ object }) => object),
+      complete,
+    ),
     objects,
     origins: Object.fromEntries(merged.map(({ object, origin }) => [objectKey(object), origin])),
   };
+  const problems = files.flatMap((file) => file.problems ?? []);
+  if (problems.length > 0)
+    notes.push(
+      `Skipped ${count(problems.length, 'object')} that could not be read. ${problems[0]}`,
+    );
+  if (others.length === 0) notes.push(NOTHING_TO_AUDIT);
+  return { capture, notes };
 }
 
 function mixedSnapshot(file: string, others: string): UserError {
@@ -133,9 +171,8 @@ function mixedSnapshot(file: string, others: string): UserError {
 function assemble(files: readonly Contents[], notes: string[], options: Options): Manifests {
   const saved = files.find(({ snapshot }) => snapshot);
   if (!saved?.snapshot) {
-    const capture = captureOfManifests(files, options);
-    const emptiness = capture.objects.length === 0 ? [NOTHING_TO_AUDIT] : [];
-    return { capture, isSnapshot: false, notes: [...notes, ...emptiness] };
+    const read = captureOfManifests(files, options);
+    return { capture: read.capture, isSnapshot: false, notes: [...notes, ...read.notes] };
   }
   const { file, snapshot } = saved;
   const others = files.filter((each) => each !== saved).map((each) => each.file);

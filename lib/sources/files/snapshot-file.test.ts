@@ -21,8 +21,17 @@ describe('a format-1 snapshot', () => {
     expect(snapshotFileOf(capture)).toEqual({
       ...saved,
       cluster: { ...saved.cluster, source: 'files' },
+      inputs: expect.arrayContaining(saved.inputs),
     });
     expect(new Set(capture.objects.map(({ kind }) => kind)).size).toBe(17);
+  });
+
+  it('does not record the inputs that came after it', () => {
+    const later = open(saved).capture.inputs.slice(saved.inputs.length);
+    expect(later.map(({ resource }) => resource)).toEqual(
+      expect.arrayContaining(['events', 'pods']),
+    );
+    expect(new Set(later.map(({ state }) => state))).toEqual(new Set(['not-recorded']));
   });
 
   it('takes another cluster name', async () => {

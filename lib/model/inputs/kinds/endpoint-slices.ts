@@ -1,7 +1,13 @@
 import { groupBy } from '@/lib/base/collections';
 import type { InputKind, Reference, Watch } from '@/lib/model/inputs/input-kind';
 import { SERVICE_NAME_LABEL, type KubeObject } from '@/lib/model/inputs/kubernetes';
-import { atMost, labelIn, MAX_WATCHES, referenceKey } from '@/lib/model/inputs/scopes';
+import {
+  atMost,
+  labelIn,
+  MAX_WATCHES,
+  referenceKey,
+  serviceKeyOf,
+} from '@/lib/model/inputs/scopes';
 import { identityOf, onlyKeys } from '@/lib/model/inputs/trimming';
 
 export interface EndpointSliceObject extends KubeObject<'EndpointSlice'> {
@@ -35,8 +41,7 @@ export const endpointslices: InputKind<EndpointSliceObject, 'endpointSlices'> = 
     },
     keeps({ backends }) {
       const wanted = new Set(backends.map(referenceKey));
-      return ({ metadata: { namespace, labels } }) =>
-        wanted.has(referenceKey({ namespace, name: labels?.[SERVICE_NAME_LABEL] ?? '' }));
+      return (slice) => wanted.has(serviceKeyOf(slice));
     },
     knownWhileReplaced: true,
   },

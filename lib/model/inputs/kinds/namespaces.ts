@@ -1,8 +1,11 @@
 import type { InputKind } from '@/lib/model/inputs/input-kind';
-import type { KubeObject } from '@/lib/model/inputs/kubernetes';
-import { identityOf } from '@/lib/model/inputs/trimming';
+import type { Condition, KubeObject } from '@/lib/model/inputs/kubernetes';
+import { identityOf, trimCondition } from '@/lib/model/inputs/trimming';
 
-export type NamespaceObject = KubeObject<'Namespace'>;
+export interface NamespaceObject extends KubeObject<'Namespace'> {
+  /** Only while it is terminating: what holds its deletion up. */
+  readonly status?: { readonly conditions?: readonly Condition[] };
+}
 
 export const namespaces: InputKind<NamespaceObject> = {
   group: '',
@@ -11,6 +14,11 @@ export const namespaces: InputKind<NamespaceObject> = {
   canOwn: true,
   chartValue: 'always',
   scope: 'whole-cluster',
-  trim: ({ metadata }) => ({ metadata: { ...identityOf(metadata), labels: metadata.labels } }),
-  shape: ({ object, header }) => object(header),
+  trim: ({ metadata, status }) => ({
+    metadata: { ...identityOf(metadata), labels: metadata.labels },
+    ...(metadata.deletionTimestamp &&
+      status?.conditions && { status: { conditions: status.conditions.map(trimCondition) } }),
+  }),
+  shape: ({ object, some, conditions, header }) =>
+    object({ ...header, status: some({ conditions }) }),
 };

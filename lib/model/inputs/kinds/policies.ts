@@ -9,6 +9,7 @@ import type {
   RuleManifest,
 } from '@/lib/model/inputs/kubernetes';
 import type { ShapeKit } from '@/lib/model/inputs/shape-kit';
+import { excerpt } from '@/lib/model/inputs/trimming';
 
 export interface MatchResources {
   readonly matchPolicy?: MatchPolicy;
@@ -18,6 +19,12 @@ export interface MatchResources {
   readonly excludeResourceRules?: readonly RuleManifest[];
 }
 
+/** What the type checker found wrong with one of a validating policy's expressions. */
+export interface TypeWarning {
+  readonly fieldRef: string;
+  readonly warning: string;
+}
+
 export interface PolicyObject extends KubeObject<
   'ValidatingAdmissionPolicy' | 'MutatingAdmissionPolicy'
 > {
@@ -25,6 +32,9 @@ export interface PolicyObject extends KubeObject<
     readonly failurePolicy?: FailurePolicy;
     readonly matchConstraints?: MatchResources;
     readonly matchConditions?: readonly MatchCondition[];
+  };
+  readonly status?: {
+    readonly typeChecking?: { readonly expressionWarnings?: readonly TypeWarning[] };
   };
 }
 
@@ -71,9 +81,15 @@ function bindingShape(kit: ShapeKit, ownFields: z.ZodRawShape = {}): z.ZodType {
   });
 }
 
-function trimPolicy({ spec }: PolicyObject): Partial<PolicyObject> {
+function trimPolicy({ spec, status }: PolicyObject): Partial<PolicyObject> {
   const { failurePolicy, matchConstraints, matchConditions } = spec ?? {};
-  return { spec: { failurePolicy, matchConstraints, matchConditions } };
+  const expressionWarnings = status?.typeChecking?.expressionWarnings?.map(
+    ({ fieldRef, warning }) => ({ fieldRef, warning: excerpt(warning) ?? '' }),
+  );
+  return {
+    spec: { failurePolicy, matchConstraints, matchConditions },
+    ...(expressionWarnings && { status: { typeChecking: { expressionWarnings } } }),
+  };
 }
 
 function trimBinding({ spec }: BindingObject): Partial<BindingObject> {
@@ -86,11 +102,12 @@ export const validatingadmissionpolicies: InputKind<PolicyObject> = {
   kind: 'ValidatingAdmissionPolicy',
   trim: trimPolicy,
   shape(kit) {
-    const { fields, unread, header } = kit;
+    const { fields, object, some, list, text, unread, header } = kit;
+    const expressionWarnings = list(object({ fieldRef: text, warning: text }));
     return fields({
       ...header,
       spec: policySpecShape(kit, { validations: unread, auditAnnotations: unread }),
-      status: unread,
+      status: some({ typeChecking: some({ expressionWarnings }) }),
     });
   },
 };

@@ -1,12 +1,17 @@
 import type { InputKind } from '@/lib/model/inputs/input-kind';
 import type { KubeObject, Labels } from '@/lib/model/inputs/kubernetes';
 import { byName } from '@/lib/model/inputs/scopes';
+import { identityOf } from '@/lib/model/inputs/trimming';
 
 export interface ServiceObject extends KubeObject<'Service'> {
   readonly spec?: {
     readonly type?: string;
     readonly selector?: Labels;
-    readonly ports?: readonly { readonly name?: string; readonly port: number }[];
+    readonly ports?: readonly {
+      readonly name?: string;
+      readonly port: number;
+      readonly targetPort?: number | string;
+    }[];
   };
 }
 
@@ -17,20 +22,21 @@ export const services: InputKind<ServiceObject, 'services'> = {
   list: 'services',
   chartValue: 'backends',
   scope: byName(({ backends }) => backends),
-  trim: ({ spec }) => ({
+  trim: ({ metadata, spec }) => ({
+    metadata: { ...identityOf(metadata), creationTimestamp: metadata.creationTimestamp },
     spec: {
       type: spec?.type,
       selector: spec?.selector,
-      ports: spec?.ports?.map(({ name, port }) => ({ name, port })),
+      ports: spec?.ports?.map(({ name, port, targetPort }) => ({ name, port, targetPort })),
     },
   }),
-  shape: ({ object, some, list, text, int, labels, header }) =>
+  shape: ({ object, some, list, text, int, intOrText, labels, header }) =>
     object({
       ...header,
       spec: some({
         type: text,
         selector: labels,
-        ports: list(object({ name: text.optional(), port: int })),
+        ports: list(object({ name: text.optional(), port: int, targetPort: intOrText.optional() })),
       }),
     }),
 };

@@ -1,0 +1,36 @@
+import type { InputKind } from '@/lib/model/inputs/input-kind';
+import type { KubeObject, LabelSelector } from '@/lib/model/inputs/kubernetes';
+import { IN_BACKEND_NAMESPACES } from '@/lib/model/inputs/scopes';
+
+export interface DisruptionBudgetObject extends KubeObject<'PodDisruptionBudget'> {
+  readonly spec?: {
+    readonly selector?: LabelSelector;
+    readonly minAvailable?: number | string;
+    readonly maxUnavailable?: number | string;
+  };
+  readonly status?: { readonly disruptionsAllowed?: number };
+}
+
+export const poddisruptionbudgets: InputKind<DisruptionBudgetObject, 'podDisruptionBudgets'> = {
+  group: 'policy',
+  kind: 'PodDisruptionBudget',
+  namespaced: true,
+  list: 'podDisruptionBudgets',
+  evidence: 'may-be-none',
+  chartValue: 'podDisruptionBudgets',
+  scope: IN_BACKEND_NAMESPACES,
+  trim: ({ spec, status }) => ({
+    spec: {
+      selector: spec?.selector,
+      minAvailable: spec?.minAvailable,
+      maxUnavailable: spec?.maxUnavailable,
+    },
+    status: status && { disruptionsAllowed: status.disruptionsAllowed },
+  }),
+  shape: ({ object, some, int, intOrText, selector, header }) =>
+    object({
+      ...header,
+      spec: some({ selector, minAvailable: intOrText, maxUnavailable: intOrText }),
+      status: some({ disruptionsAllowed: int }),
+    }),
+};

@@ -1,0 +1,165 @@
+import { groupBy, sortBy, unique } from '@/lib/base/collections';
+import type { InputKind, Referrals } from '@/lib/model/inputs/input-kind';
+import type { KubeObject, ObjectMeta } from '@/lib/model/inputs/kubernetes';
+import { excerpt, FAILED_CALL, shortName } from '@/lib/model/inputs/trimming';
+
+export interface InvolvedObject {
+  readonly apiVersion?: string;
+  readonly kind?: string;
+  readonly namespace?: string;
+  readonly name?: string;
+}
+
+/**
+ * Always in the layout of an old recorder in core v1: `trim` converts the others.
+ * Anyone who may write an Event can put any text in any of these fields.
+ */
+export interface EventObject extends KubeObject<'Event'> {
+  readonly type?: string;
+  readonly involvedObject: InvolvedObject;
+  readonly reason: string;
+  readonly message: string;
+  readonly reportingComponent: string;
+  readonly count: number;
+  readonly firstTimestamp?: string;
+  readonly lastTimestamp?: string;
+}
+
+/** Where newer recorders, and `events.k8s.io`, write the same things. */
+interface WrittenEvent extends Partial<Omit<EventObject, 'metadata'>> {
+  readonly metadata: ObjectMeta;
+  readonly regarding?: InvolvedObject;
+  readonly note?: string;
+  readonly reportingController?: string;
+  readonly source?: { readonly component?: string };
+  readonly deprecatedSource?: { readonly component?: string };
+  readonly eventTime?: string | null;
+  readonly series?: { readonly count?: number; readonly lastObservedTime?: string | null };
+  readonly deprecatedCount?: number;
+  readonly deprecatedFirstTimestamp?: string | null;
+  readonly deprecatedLastTimestamp?: string | null;
+}
+
+function trimEvent(event: WrittenEvent): Partial<EventObject> {
+  const { metadata, series, eventTime } = event;
+  const about = event.involvedObject ?? event.regarding ?? {};
+  const reporter =
+    event.reportingComponent ||
+    event.reportingController ||
+    (event.source ?? event.deprecatedSource)?.component;
+  const last = series?.lastObservedTime ?? event.lastTimestamp ?? event.deprecatedLastTimestamp;
+  const first =
+    event.firstTimestamp ??
+    event.deprecatedFirstTimestamp ??
+    eventTime ??
+    last ??
+    metadata.creationTimestamp;
+  return {
+    apiVersion: 'v1',
+    type: event.type,
+    involvedObject: {
+      apiVersion: shortName(about.apiVersion),
+      kind: shortName(about.kind),
+      namespace: shortName(about.namespace),
+      name: shortName(about.name),
+    },
+    reason: shortName(event.reason) ?? '',
+    message: excerpt(event.message ?? event.note) ?? '',
+    reportingComponent: shortName(reporter) ?? '',
+    count: series?.count || event.count || event.deprecatedCount || 1,
+    firstTimestamp: first,
+    lastTimestamp: last ?? eventTime ?? first,
+  };
+}
+
+/** Their Events can tell why a backend is down. */
+const BACKEND_KINDS = ['Pod', 'ReplicaSet', 'Deployment', 'StatefulSet', 'DaemonSet'];
+
+/** How many Events each of three fair shares keeps. */
+const SHARE = 400;
+
+type KeyOf = (event: EventObject) => string | undefined;
+
+const failedCallOf: KeyOf = ({ message }) => FAILED_CALL.exec(message)?.[0];
+const namespaceOf: KeyOf = ({ metadata }) => metadata.namespace;
+const objectOf: KeyOf = ({ involvedObject: { kind, name } }) => `${kind}/${name}`;
+
+/** The first Event of each group, then the second of each, and so on. Later keys do so within a group. */
+function inTurns(
+  events: readonly EventObject[],
+  [keyOf, ...inner]: readonly KeyOf[],
+): readonly EventObject[] {
+  if (!keyOf || events.length === 1) return events;
+  return [...groupBy(events, keyOf).values()]
+    .flatMap((group) => inTurns(group, inner).map((event, turn) => ({ event, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ event }) => event);
+}
+
+/** The newest, shared out so that no noisy webhook, namespace or pod pushes out another's. */
+function fairShares(events: readonly EventObject[]): EventObject[] {
+  const newestFirst = sortBy(events, ({ lastTimestamp = '' }) => lastTimestamp).reverse();
+  const failures = newestFirst.filter(failedCallOf);
+  const others = newestFirst.filter((event) => !failedCallOf(event));
+  const shares = [
+    inTurns(failures, [failedCallOf, namespaceOf]),
+    inTurns(failures, [namespaceOf, failedCallOf]),
+    inTurns(others, [namespaceOf, objectOf]),
+  ];
+  return unique(shares.flatMap((share) => share.slice(0, SHARE)));
+}
+
+const namespacesOf = ({ backends }: Referrals): Set<string | undefined> =>
+  new Set(backends.map(({ namespace }) => namespace));
+
+export const events: InputKind<EventObject, 'events'> = {
+  group: '',
+  otherGroup: 'events.k8s.io',
+  kind: 'Event',
+  namespaced: true,
+  list: 'events',
+  evidence: 'may-be-none',
+  chartValue: 'events',
+  scope: {
+    // A call can fail in any namespace, and no selector reads the message. What was dropped from a
+    // namespace must be listed again when a backend moves in.
+    watches: (referrals) => [
+      { fieldSelector: 'type=Warning', revision: [...namespacesOf(referrals)].sort().join() },
+    ],
+    keeps(referrals) {
+      const namespaces = namespacesOf(referrals);
+      const isAboutBackend = ({ metadata, involvedObject: { kind = '' } }: EventObject): boolean =>
+        namespaces.has(metadata.namespace) && BACKEND_KINDS.includes(kind);
+      return (event) =>
+        event.type === 'Warning' && (isAboutBackend(event) || FAILED_CALL.test(event.message));
+    },
+    knownWhileReplaced: true,
+    bound: { max: 5 * SHARE, choose: fairShares },
+  },
+  trim: trimEvent,
+  shape({ object, some, text, int, time, header }) {
+    const about = some({ apiVersion: text, kind: text, namespace: text, name: text });
+    const source = some({ component: text });
+    const fields = object({
+      type: text,
+      reason: text,
+      involvedObject: about,
+      regarding: about,
+      message: text,
+      note: text,
+      reportingComponent: text,
+      reportingController: text,
+      source,
+      deprecatedSource: source,
+      count: int,
+      deprecatedCount: int,
+      series: some({ count: int, lastObservedTime: time }),
+      eventTime: time,
+      firstTimestamp: time,
+      deprecatedFirstTimestamp: time,
+      lastTimestamp: time,
+      deprecatedLastTimestamp: time,
+    });
+    return fields.partial().extend(header);
+  },
+};

@@ -1,0 +1,55 @@
+import type { InputKind } from '@/lib/model/inputs/input-kind';
+import type { KubeObject, LabelSelector } from '@/lib/model/inputs/kubernetes';
+import { IN_BACKEND_NAMESPACES } from '@/lib/model/inputs/scopes';
+import { unlessEmpty } from '@/lib/model/inputs/trimming';
+
+export interface NetworkPeer {
+  readonly podSelector?: LabelSelector;
+  readonly namespaceSelector?: LabelSelector;
+  readonly ipBlock?: { readonly cidr: string; readonly except?: readonly string[] };
+}
+
+export interface IngressRule {
+  readonly from?: readonly NetworkPeer[];
+  readonly ports?: readonly {
+    readonly protocol?: string;
+    readonly port?: number | string;
+    readonly endPort?: number;
+  }[];
+}
+
+export interface NetworkPolicyObject extends KubeObject<'NetworkPolicy'> {
+  readonly spec?: {
+    readonly podSelector?: LabelSelector;
+    /** Left out, it includes `Ingress`. */
+    readonly policyTypes?: readonly string[];
+    readonly ingress?: readonly IngressRule[];
+  };
+}
+
+export const networkpolicies: InputKind<NetworkPolicyObject, 'networkPolicies'> = {
+  group: 'networking.k8s.io',
+  kind: 'NetworkPolicy',
+  namespaced: true,
+  list: 'networkPolicies',
+  evidence: 'may-be-none',
+  chartValue: 'networkPolicies',
+  scope: IN_BACKEND_NAMESPACES,
+  trim: ({ spec }) => ({
+    spec: {
+      podSelector: spec?.podSelector,
+      policyTypes: unlessEmpty(spec?.policyTypes),
+      ingress: spec?.ingress,
+    },
+  }),
+  shape({ fields, object, some, list, text, texts, int, intOrText, selector, header }) {
+    const ipBlock = fields({ cidr: text, except: texts.optional() });
+    const peer = fields({ podSelector: selector, namespaceSelector: selector, ipBlock }).partial();
+    const port = fields({ protocol: text, port: intOrText, endPort: int }).partial();
+    const rule = fields({ from: list(peer), ports: list(port) }).partial();
+    return object({
+      ...header,
+      spec: some({ podSelector: selector, policyTypes: texts, ingress: list(rule) }),
+    });
+  },
+};

@@ -1,0 +1,73 @@
+// Pods, Events and the other kinds that tell how backends fare. A dump holds far more of them than matter.
+import { isDeepStrictEqual } from 'node:util';
+import { compareText, groupBy, type NonEmpty } from '@/lib/base/collections';
+import type { Referrals } from '@/lib/model/inputs/input-kind';
+import { referenceKey, serviceKeyOf, servicesNamedBy } from '@/lib/model/inputs/scopes';
+import { descriptorOf } from '@/lib/model/snapshot/inputs';
+import { objectKey, type ClusterObject, type ConfigurationObject } from '@/lib/model/snapshot/objects';
+import { quote } from './located';
+import type { FoundObject } from './read-object';
+
+export function isEvidence(object: ClusterObject): boolean {
+  return descriptorOf(object).evidence !== undefined;
+}
+
+function referralsIn(objects: readonly ClusterObject[]): Referrals {
+  const configurations = objects.filter((object): object is ConfigurationObject =>
+    object.kind.endsWith('WebhookConfiguration'),
+  );
+  const crds = objects.filter((object) => object.kind === 'CustomResourceDefinition');
+  const backends = servicesNamedBy([...configurations, ...crds]);
+  const wanted = new Set(backends.map(referenceKey));
+  return {
+    configurations,
+    backends,
+    services: objects
+      .filter((object) => object.kind === 'Service')
+      .filter(({ metadata }) => wanted.has(referenceKey(metadata))),
+    endpointSlices: objects
+      .filter((object) => object.kind === 'EndpointSlice')
+      .filter((slice) => wanted.has(serviceKeyOf(slice))),
+  };
+}
+
+/** An Event that was listed twice, as in both its APIs, may have been repeated in between. */
+function latestOf(copies: NonEmpty<FoundObject>, notes: string[]): FoundObject {
+  const countOf = ({ object }: FoundObject): number => (object.kind === 'Event' ? object.count : 0);
+  const latest = copies.reduce((best, copy) => (countOf(copy) < countOf(best) ? best : copy));
+  const { object, origin } = latest;
+  if (object.kind !== 'Event' && copies.some((copy) => !isDeepStrictEqual(copy.object, object))) {
+    notes.push(
+      `${object.kind} ${quote(object.metadata.name)} is defined twice, with different contents. The one at ${origin.file}:${origin.line} is used.`,
+    );
+  }
+  return latest;
+}
+
+/**
+ * What a live source would keep of the evidence, given the other objects. Partial manifests may be
+ * laid over a cluster that has other backends, so there only what comes in floods is narrowed.
+ */
+export function narrowEvidence(
+  evidence: readonly FoundObject[],
+  others: readonly ClusterObject[],
+  complete: boolean,
+): { kept: FoundObject[]; notes: string[] } {
+  const referrals = referralsIn(others);
+  const notes: string[] = [];
+  const byFile = evidence.toSorted((a, b) => compareText(a.origin.file, b.origin.file));
+  const kept = [...groupBy(byFile, ({ object }) => descriptorOf(object))].flatMap(
+    ([{ scope }, found]) => {
+      const narrowed = scope !== 'whole-cluster' && (complete || scope.bound) ? scope : undefined;
+      const keeps = narrowed?.keeps(referrals);
+      const wanted = keeps ? found.filter(({ object }) => keeps(object)) : found;
+      const distinct = [...groupBy(wanted, ({ object }) => objectKey(object)).values()].map(
+        (copies) => latestOf(copies, notes),
+      );
+      if (!narrowed?.bound || distinct.length <= narrowed.bound.max) return distinct;
+      const chosen = new Set(narrowed.bound.choose(distinct.map(({ object }) => object)));
+      return distinct.filter(({ object }) => chosen.has(object));
+    },
+  );
+  return { kept, notes };
+}
