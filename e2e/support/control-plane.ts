@@ -372,8 +372,9 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     );
     // No controller acts until all have started, so this shows that the others have too.
     await until('the controllers', () => {
-      if (controllerManager?.isRunning())
+      if (controllerManager?.isRunning()) {
         return answers('/api/v1/namespaces/default/serviceaccounts/default');
+      }
       throw new Error(`The controller manager exited:\n${readFileSync(log, 'utf8').slice(-2000)}`);
     });
   }

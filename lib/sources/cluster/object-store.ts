@@ -34,8 +34,9 @@ export class ObjectStore {
     if (sieve && !sieve.keeps(object)) return this.delete(key);
     if (this.objects.get(key) === object) return false;
     this.objects.set(key, object);
-    if (sieve && this.size > sieve.max)
+    if (sieve && this.size > sieve.max) {
       this.objects = indexBy(sieve.choose([...this.objects.values()]), objectKey);
+    }
     this.listed = undefined;
     return true;
   }

@@ -87,8 +87,9 @@ function typeField(located: Located, field: 'apiVersion' | 'kind'): string {
 function* itemsOf(list: Located, apiVersion: string, kind: string): Generator<Candidate> {
   const { items } = list.value as { items?: unknown };
   if (items === null) return;
-  if (!Array.isArray(items))
+  if (!Array.isArray(items)) {
     throw problemError(list, { path: ['items'], message: 'must be a list' });
+  }
   // The API server leaves the type off the items of a typed list.
   const itemType = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
   for (const [index, item] of items.entries()) {

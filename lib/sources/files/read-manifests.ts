@@ -115,8 +115,9 @@ function inputsOf(objects: readonly ClusterObject[], complete: boolean): Input[]
     ...OBJECT_INPUTS.map((resource): Input => {
       const { kind, evidence } = INPUT_KINDS[resource];
       if (present.has(resource)) return { resource, state: 'synced' };
-      if (!complete)
+      if (!complete) {
         return { resource, state: 'absent', message: `The manifests hold no ${kind}.` };
+      }
       const isLeftOut = evidence === 'never-none' || (evidence && !holdsEvidence);
       return isLeftOut
         ? { resource, state: 'not-recorded', message: `The dump holds no ${kind}.` }
@@ -153,10 +154,11 @@ function captureOfManifests(
     origins: Object.fromEntries(merged.map(({ object, origin }) => [objectKey(object), origin])),
   };
   const problems = files.flatMap((file) => file.problems ?? []);
-  if (problems.length > 0)
+  if (problems.length > 0) {
     notes.push(
       `Skipped ${count(problems.length, 'object')} that could not be read. ${problems[0]}`,
     );
+  }
   if (others.length === 0) notes.push(NOTHING_TO_AUDIT);
   return { capture, notes };
 }
