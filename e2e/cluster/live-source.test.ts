@@ -87,8 +87,8 @@ describe('reading once', () => {
       message: expect.stringContaining(rbacRuleFor('services')),
     });
     expect(stateOf(capture, 'clusterroles')).toBe('synced');
-    await expect(source.readMetrics()).rejects.toMatchObject({
-      code: 'forbidden',
+    expect(await source.observe(1)).toMatchObject({
+      state: 'forbidden',
       message: expect.stringContaining('nonResourceURLs: [/metrics]'),
     });
   });
@@ -100,10 +100,6 @@ describe('reading once', () => {
       code: 'forbidden',
       message: expect.stringMatching(/default:nobody.*verbs: \[list, watch\]/),
     });
-  });
-
-  test('gives metrics as text', async () => {
-    expect(await sourceFor(plane.kubeconfig).readMetrics()).toContain('# TYPE apiserver_');
   });
 });
 

@@ -1,9 +1,20 @@
-import { UserError } from '@/lib/base/errors';
 import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
 import type { Analysis } from '@/lib/analysis/report/analysis';
+import { UserError } from '@/lib/base/errors';
+import type { Capture } from '@/lib/model/snapshot/capture';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Source } from '@/lib/sources/source';
+import { printNotice } from './output';
 import { openConfig, openSources, type SourceOptions } from './source-options';
+
+/** The objects are read last, so that they include the Events of the time observed. */
+async function readCapture(source: Source, { observe }: SourceOptions): Promise<Capture> {
+  if (observe === undefined || !source.observe) return source.read();
+  if (process.stderr.isTTY) printNotice(`Counting calls for ${observe / 1000} s.`);
+  const traffic = await source.observe(observe);
+  return { ...(await source.read()), traffic };
+}
 
 /** Reads the one source of a command that answers once and exits. */
 export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
@@ -14,7 +25,7 @@ export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
   }
 
   const [capture, { analyse }] = await Promise.all([
-    source.read(),
+    readCapture(source, options),
     import('@/lib/analysis/report/analysis'),
   ]);
   requireInputs(capture, REQUIRED_INPUTS);

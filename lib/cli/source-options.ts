@@ -15,6 +15,9 @@ export interface SourceOptions {
   readonly allContexts?: boolean;
   readonly clusterName?: string;
   readonly config?: string;
+  /** Both in milliseconds. */
+  readonly trafficInterval?: number;
+  readonly observe?: number;
 }
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -93,6 +96,7 @@ export async function openSources(
     context: contexts = [],
     allContexts,
     clusterName,
+    trafficInterval,
   } = options;
   if (clusterName === '') throw new UserError('--cluster-name must not be empty.');
   if (filename) return [fixedSource((await openFiles(filename, options)).capture)];
@@ -109,7 +113,7 @@ export async function openSources(
     );
     return [await openDemo(options)];
   }
-  return clusterSources({ kubeconfig, contexts, allContexts, clusterName });
+  return clusterSources({ kubeconfig, contexts, allContexts, clusterName, trafficInterval });
 }
 
 export async function openConfig({ config }: SourceOptions): Promise<Config> {

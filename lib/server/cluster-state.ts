@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { analyse, type Analysis, type Settings } from '@/lib/analysis/report/analysis';
 import { UserError } from '@/lib/base/errors';
 import type { Capture } from '@/lib/model/snapshot/capture';
+import type { InputState } from '@/lib/model/snapshot/input-state';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
 import { emptyTimeline, record, type Timeline } from '@/lib/questions/changes/timeline';
 import type { Source } from '@/lib/sources/source';
@@ -11,7 +12,6 @@ export interface ClusterState {
   readonly id: string;
   analysis(): Analysis;
   timeline(): Timeline;
-  metrics(): Promise<string>;
 }
 
 interface StateOptions {
@@ -24,12 +24,15 @@ interface StateOptions {
 /** Viewers are answered first. The timeline then finds most of its work already done. */
 const RECORD_DELAY_MS = 150;
 
-/** `/metrics` is megabytes long, so viewers share a reading for a while. */
-const METRICS_REUSE_MS = 5000;
+function statesOf(capture?: Capture): { resource: string; state: InputState; message?: string }[] {
+  const { inputs = [], traffic } = capture ?? {};
+  return [...inputs, ...(traffic ? [{ resource: '/metrics', ...traffic }] : [])];
+}
 
 function logInputChanges(log: Logger, before: Capture | undefined, after: Capture): void {
-  for (const { resource, state, message } of after.inputs) {
-    const earlier = before?.inputs.find((input) => input.resource === resource)?.state ?? 'loading';
+  for (const { resource, state, message } of statesOf(after)) {
+    const earlier =
+      statesOf(before).find((input) => input.resource === resource)?.state ?? 'loading';
     if (state === earlier) continue;
     if (isTrouble(state)) log.warn({ input: resource, state, cause: message }, 'input failed');
     else if (isTrouble(earlier)) log.info({ input: resource, state }, 'input recovered');
@@ -45,7 +48,6 @@ export function createClusterState(
   let recorded: Analysis | undefined;
   let timeline = emptyTimeline(new Date());
   let recording: NodeJS.Timeout | undefined;
-  let reading: { at: number; text: Promise<string> } | undefined;
 
   function analysis(): Analysis {
     if (!capture) throw new UserError('The cluster has not been read yet.', 'unavailable');
@@ -79,18 +81,5 @@ export function createClusterState(
     recordSoon();
   }, signal);
 
-  return {
-    id: source.id,
-    analysis,
-    timeline: catchUp,
-    metrics() {
-      if (!source.readMetrics) {
-        throw new UserError('Traffic is observed on a live cluster only.', 'not-found');
-      }
-      if (!reading || Date.now() - reading.at > METRICS_REUSE_MS) {
-        reading = { at: Date.now(), text: source.readMetrics() };
-      }
-      return reading.text;
-    },
-  };
+  return { id: source.id, analysis, timeline: catchUp };
 }

@@ -1,4 +1,5 @@
 import type { Capture } from '@/lib/model/snapshot/capture';
+import type { Traffic } from '@/lib/model/snapshot/traffic';
 
 /** How kubectl reaches the same cluster from this machine. */
 export interface KubectlAccess {
@@ -17,8 +18,8 @@ export interface Source {
    * It never fails: trouble shows in the capture's `inputs`.
    */
   watch(onCapture: (capture: Capture) => void, signal: AbortSignal): void;
-  /** The text of the API server's `/metrics`. Live clusters only. */
-  readMetrics?(): Promise<string>;
+  /** Counts the calls to webhooks for so many milliseconds. Live clusters only. It never fails. */
+  observe?(duration: number): Promise<Traffic>;
 }
 
 /** A source whose state never changes: files, a snapshot or the demo. */

@@ -5,6 +5,7 @@ import { applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
 import { outputOption, print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { collect, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
+import { observeOption } from '@/lib/cli/traffic-options';
 import type { REPORT_FORMATS } from '@/lib/present/exports/formats';
 
 interface AuditOptions extends SourceOptions, GateOptions {
@@ -17,6 +18,7 @@ export function auditCommand(): Command {
     .description('list the findings')
     .addOption(outputOption('text', 'json', 'markdown', 'sarif', 'csv'))
     .option('--check <id>', 'report only this check; repeatable', collect)
+    .addOption(observeOption())
     .action(audit);
 }
 

@@ -7,6 +7,7 @@ import {
   withSourceOptions,
   type SourceOptions,
 } from '@/lib/cli/source-options';
+import { trafficIntervalOption } from '@/lib/cli/traffic-options';
 import { isLoopback } from '@/lib/server/http/site';
 
 type ServeOptions = SourceOptions & AuthOptions & { readonly host: string; readonly port: number };
@@ -15,6 +16,7 @@ export function serveCommand(): Command {
   const command = withSourceOptions(new Command('serve'))
     .description('open the dashboard (the default command)')
     .option('--all-contexts', 'watch every context of the kubeconfig')
+    .addOption(trafficIntervalOption())
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, 3000);
   return withAuthOptions(command).action(serve);

@@ -16,11 +16,13 @@ export interface CallCounts {
   readonly within: readonly number[];
 }
 
-/** The calls between two readings of one API server process. */
-export interface Interval extends CallCounts {
+export interface Period {
   readonly from: string;
   readonly until: string;
 }
+
+/** The calls between two readings of one API server process. Older ones may be joined. */
+export interface Interval extends CallCounts, Period {}
 
 /** The counters carry no configuration, so namesakes of one type share them. */
 export interface Counters {
@@ -32,7 +34,7 @@ export interface Counters {
 }
 
 export interface Traffic {
-  /** `loading` until one API server has been read twice. */
+  /** `loading` until one API server has been read twice. Only `synced` counters are current. */
   readonly state: 'loading' | 'synced' | 'stale' | 'forbidden' | 'error';
   readonly message?: string;
   /** The first and the latest reading that `counters` rest on. */
@@ -41,4 +43,8 @@ export interface Traffic {
   /** How many API server processes have answered in that time. */
   readonly servers: number;
   readonly counters: readonly Counters[];
+  /** When calls were being counted, oldest first. Outside these, no calls means unknown. */
+  readonly observed?: readonly Period[];
+  /** There were too many names to keep, so one without counters may have been called. */
+  readonly truncated?: boolean;
 }

@@ -3,17 +3,15 @@ import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Query } from '@/lib/model/links/links';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import type { InputName } from '@/lib/model/snapshot/inputs';
-import { unknownInputs, type WebhookRef } from '@/lib/model/snapshot/snapshot';
+import { unknownInputs } from '@/lib/model/snapshot/snapshot';
 import type { Timeline } from '@/lib/questions/changes/timeline';
-import type { Traffic } from '@/lib/questions/traffic/traffic';
 import { parseParameters, type ParametersOf } from './parameters';
 
 /** Everything that a view can draw on. A part is worked out only when a view reads it. */
 export interface ViewContext {
-  /** Of the chosen cluster, as are the timeline and the traffic. */
+  /** Of the chosen cluster, as is the timeline. */
   readonly analysis: Analysis;
   readonly timeline: Timeline;
-  readonly traffic: (webhook: Omit<WebhookRef, 'configuration'>) => Promise<Traffic>;
   /** Of every cluster, the chosen one included. */
   readonly fleet: readonly Analysis[];
 }

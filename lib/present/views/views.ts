@@ -9,7 +9,6 @@ import { matrixView } from './matrix';
 import { cellView, resourceView } from './resource';
 import { searchView } from './search';
 import { simulatorView } from './simulator';
-import { trafficView } from './traffic';
 import type { View } from './view';
 import { webhooksView, webhookView } from './webhooks';
 
@@ -29,7 +28,6 @@ export const VIEWS = {
   simulator: simulatorView,
   preview: previewView,
   changes: changesView,
-  traffic: trafficView,
   differences: differencesView,
 } satisfies Record<string, View>;
 

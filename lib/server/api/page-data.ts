@@ -3,7 +3,6 @@ import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { runView, type View, type ViewContext } from '@/lib/present/views/view';
 import { VIEWS } from '@/lib/present/views/views';
-import { trafficOf } from '@/lib/questions/traffic/traffic';
 import type { ClusterState } from '@/lib/server/cluster-state';
 import { clusterFor, queryOf } from './requests';
 
@@ -16,7 +15,6 @@ function contextFor(clusters: readonly ClusterState[], request: Request): ViewCo
     get timeline() {
       return cluster().timeline();
     },
-    traffic: async (webhook) => trafficOf(await cluster().metrics(), webhook),
     get fleet() {
       return clusters.map((each) => each.analysis());
     },

@@ -23,6 +23,9 @@ interface GetOptions {
 
 const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/;
 
+/** Each chunk is a trip to another thread, so large ones cost less. */
+const GUNZIP = { chunkSize: 256 * 1024 };
+
 /** Whatever stands before the API server may refuse in HTML, which is not worth quoting. */
 function statusOf({ statusCode: code, headers }: IncomingMessage, body: Buffer): Status {
   const details = { retryAfterSeconds: Number(headers['retry-after']) || undefined };
@@ -53,11 +56,7 @@ export class ApiClient {
     signal: AbortSignal,
     { headers, onFirstChunk }: GetOptions = {},
   ): Promise<ApiResponse> {
-    // On loopback, compressing takes longer than sending.
-    const isPlain =
-      LOOPBACK.test(this.server) || this.credentials.access.cluster['disable-compression'];
-    const encoding = isPlain ? 'identity' : 'gzip';
-    const response = await this.open(path, signal, { 'accept-encoding': encoding, ...headers });
+    const response = await this.open(path, signal, { ...this.encoding(), ...headers });
     return {
       isUnchanged: response.statusCode === 304,
       etag: response.headers.etag,
@@ -70,9 +69,22 @@ export class ApiClient {
     return this.linesOf(await this.open(path, signal), limit);
   }
 
+  /** Gives a long text piece by piece, over a new connection that a balancer may send anywhere. */
+  async download(path: string, signal: AbortSignal): Promise<AsyncIterable<Buffer>> {
+    const headers = { ...this.encoding(), accept: 'text/plain', connection: 'close' };
+    return this.chunksOf(await this.open(path, signal, headers));
+  }
+
   close(): void {
     this.closing.abort();
     this.pool?.agent.destroy();
+  }
+
+  /** On loopback, compressing takes longer than sending. */
+  private encoding(): Headers {
+    const isPlain =
+      LOOPBACK.test(this.server) || this.credentials.access.cluster['disable-compression'];
+    return { 'accept-encoding': isPlain ? 'identity' : 'gzip' };
   }
 
   private async open(
@@ -107,7 +119,7 @@ export class ApiClient {
     const request = start(this.server + path, {
       ...signed,
       method: 'GET',
-      agent: this.agentFor(signed),
+      agent: headers?.connection === 'close' ? signed.agent : this.agentFor(signed),
       headers: {
         accept: 'application/json',
         'user-agent': 'hookscope',
@@ -153,21 +165,27 @@ export class ApiClient {
     response: IncomingMessage,
     onFirstChunk?: GetOptions['onFirstChunk'],
   ): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of this.chunksOf(response)) {
+      if (chunks.length === 0) onFirstChunk?.(chunk);
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+
+  private async *chunksOf(response: IncomingMessage): AsyncGenerator<Buffer> {
     const isCompressed = response.headers['content-encoding'] === 'gzip';
     // A failure reaches the loop below, so the callback has nothing to do.
-    const body = isCompressed ? pipeline(response, createGunzip(), () => {}) : response;
+    const body = isCompressed ? pipeline(response, createGunzip(GUNZIP), () => {}) : response;
     const timer = setTimeout(() => response.destroy(this.onSilence()), this.timings.response);
-    const chunks: Buffer[] = [];
     try {
       for await (const chunk of body as AsyncIterable<Buffer>) {
         timer.refresh();
-        if (chunks.length === 0) onFirstChunk?.(chunk);
-        chunks.push(chunk);
+        yield chunk;
       }
     } finally {
       clearTimeout(timer);
     }
-    return Buffer.concat(chunks);
   }
 
   private async *linesOf(response: IncomingMessage, limit: number): AsyncGenerator<string> {

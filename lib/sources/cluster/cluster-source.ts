@@ -9,8 +9,11 @@ import { accessOf, inClusterAccess, type Access } from './access';
 import { ApiClient } from './api-client';
 import { Credentials } from './credentials';
 import { defaultKubeconfigPaths, loadKubeconfig, type Kubeconfig } from './kubeconfig';
-import { readCluster, readMetrics } from './read-cluster';
+import { readCluster } from './read-cluster';
 import { TIMINGS, type Timings } from './timings';
+import { observeTraffic } from './traffic/observe-traffic';
+import type { Schedule } from './traffic/pace';
+import { withTraffic } from './traffic/watch-traffic';
 import { watchCluster } from './watch-cluster';
 
 export interface ClusterOptions {
@@ -19,21 +22,34 @@ export interface ClusterOptions {
   readonly contexts: readonly string[];
   readonly allContexts?: boolean;
   readonly clusterName?: string;
+  /** Milliseconds between readings of the counters while watching. Unset or 0: none. */
+  readonly trafficInterval?: number;
   readonly timings?: Partial<Timings>;
 }
 
 /** Short lists are quicker to queue than to open more connections for. */
 const READ_CONNECTIONS = 8;
 
-function liveSource(id: string, credentials: Credentials, timings: Timings): Source {
+function liveSource(
+  id: string,
+  credentials: Credentials,
+  timings: Timings,
+  schedule: Schedule,
+): Source {
   const connect = (maxSockets?: number): ApiClient =>
     new ApiClient(credentials, timings, maxSockets);
   return {
     id,
     read: () => readCluster(id, connect(READ_CONNECTIONS), timings),
-    watch: (onCapture, signal) =>
-      watchCluster({ id, client: connect(), timings }, onCapture, signal),
-    readMetrics: () => readMetrics(connect(), timings),
+    watch(onCapture, signal) {
+      const client = connect();
+      const publish =
+        schedule.interval > 0
+          ? withTraffic({ client, timings, schedule }, onCapture, signal)
+          : onCapture;
+      watchCluster({ id, client, timings }, publish, signal);
+    },
+    observe: (duration) => observeTraffic(connect(), timings, duration),
   };
 }
 
@@ -81,6 +97,7 @@ export function clusterSources(options: ClusterOptions): Source[] {
   const paths = kubeconfig ? [kubeconfig] : defaultKubeconfigPaths().map((path) => resolve(path));
   const config = loadKubeconfig(paths);
   const contexts = chosenContexts(config, options);
+  const schedule = { interval: options.trafficInterval ?? 0, clusters: contexts.length || 1 };
 
   if (contexts.length === 0) {
     const access = kubeconfig ? undefined : inClusterAccess();
@@ -89,7 +106,7 @@ export function clusterSources(options: ClusterOptions): Source[] {
       throw new UserError(`No cluster is selected. ${contextHint(config, paths)} ${advice}`);
     }
     const credentials = new Credentials(access, () => access, timings);
-    return [liveSource(clusterName ?? 'in-cluster', credentials, timings)];
+    return [liveSource(clusterName ?? 'in-cluster', credentials, timings, schedule)];
   }
 
   const unknown = contexts.find((context) => !config.contexts.has(context));
@@ -105,7 +122,10 @@ export function clusterSources(options: ClusterOptions): Source[] {
     const reload = (): Access => accessOf(loadKubeconfig(paths), context);
     try {
       const credentials = new Credentials(accessOf(config, context), reload, timings);
-      return { ...liveSource(id, credentials, timings), kubectl: { context, kubeconfig } };
+      return {
+        ...liveSource(id, credentials, timings, schedule),
+        kubectl: { context, kubeconfig },
+      };
     } catch (error) {
       if (contexts.length > 1 && isUserError(error)) return brokenSource(id, error);
       throw error;

@@ -3,12 +3,9 @@ import { UserError } from '@/lib/base/errors';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { ApiClient } from './api-client';
-import { failureOf, withRuleToAdd } from './failure';
 import { pause } from './feed';
 import { Gatherer } from './gatherer';
 import type { Timings } from './timings';
-
-const METRICS_RULE = '{nonResourceURLs: [/metrics], verbs: [get]}';
 
 function tooSlow(client: ApiClient, timings: Timings): UserError {
   const message = `Reading from ${client.server} took more than ${timings.read / 1000} s.`;
@@ -45,21 +42,5 @@ export async function readCluster(
     throw deadline.aborted ? tooSlow(client, timings) : error;
   } finally {
     gatherer.stop();
-  }
-}
-
-export async function readMetrics(client: ApiClient, timings: Timings): Promise<string> {
-  const deadline = AbortSignal.timeout(timings.read);
-  try {
-    const headers = { accept: 'text/plain' };
-    const { body } = await client.get('/metrics', deadline, { headers });
-    return body.toString();
-  } catch (error) {
-    if (deadline.aborted) throw tooSlow(client, timings);
-    const { kind, message } = failureOf(error, client.server);
-    if (kind !== 'forbidden') throw new UserError(message, 'unavailable');
-    throw new UserError(withRuleToAdd(message, METRICS_RULE), 'forbidden');
-  } finally {
-    client.close();
   }
 }

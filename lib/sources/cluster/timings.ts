@@ -25,6 +25,10 @@ export const TIMINGS = {
   holdBack: 700,
   /** How often an unchanged capture is repeated with a newer `observedAt`. */
   republish: 60_000,
+  /** The least time between readings of the counters, unless a shorter interval is asked for. */
+  trafficGap: 5_000,
+  /** How often a forbidden `/metrics` is tried again. Each try is a line in the audit log. */
+  trafficForbidden: 300_000,
 };
 
 export type Timings = Readonly<typeof TIMINGS>;

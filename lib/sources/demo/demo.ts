@@ -1,10 +1,11 @@
-import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import type { Capture } from '@/lib/model/snapshot/capture';
-import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import type { ServedVersion } from '@/lib/model/snapshot/discovery';
+import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
+import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { operators } from './operators';
 import { platform } from './platform';
+import { demoTraffic } from './traffic';
 
 /** An aggregated API, where only the extension server knows whether webhooks run. */
 const PACKAGES_API: ServedVersion = {
@@ -31,5 +32,6 @@ export function demoCapture(now: Date, id = 'demo'): Capture {
     inputs: INPUT_NAMES.map((resource) => ({ resource, state: 'synced' })),
     discovery: [...BUILT_INS, PACKAGES_API],
     objects: [...platform, ...operators].map(trimObject),
+    traffic: demoTraffic(now),
   };
 }

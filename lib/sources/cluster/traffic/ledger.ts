@@ -1,0 +1,166 @@
+// Turns readings of ever-growing totals into the calls between them.
+import { haveSameItems, indexBy } from '@/lib/base/collections';
+import { countersKey, NO_CALLS, totalOf } from '@/lib/model/snapshot/call-counts';
+import type { CallCounts, Counters, Interval, Period, Traffic } from '@/lib/model/snapshot/traffic';
+import type { ReadFailure } from '@/lib/sources/cluster/failure';
+import type { CounterReading } from './read-counters';
+import { MAX_NAMES } from './scan-metrics';
+
+export interface Ledger {
+  readonly traffic: Traffic;
+  readonly firstReadAt?: number;
+  /** The latest reading of each API server process, oldest first. */
+  readonly latest: readonly CounterReading[];
+}
+
+export const EMPTY_LEDGER: Ledger = {
+  traffic: { state: 'loading', servers: 0, counters: [] },
+  latest: [],
+};
+
+const KEPT_MS = 30 * 60_000;
+export const MAX_INTERVALS = 72;
+/** The newest intervals are never joined, because they tell whether a repair has worked. */
+const EXACT_INTERVALS = 12;
+const MAX_PROCESSES = 16;
+
+type Baseline = Pick<CounterReading, 'at' | 'totals'>;
+
+const timeOf = (at: number): string => new Date(at).toISOString();
+
+/** A series appears with its first call, so one that was missing stood at zero. */
+function growthOf(now: CallCounts, before: CallCounts = NO_CALLS): CallCounts {
+  const failed = now.failed - before.failed;
+  const failedOpen = now.failedOpen - before.failedOpen;
+  const denied = now.denied - before.denied;
+  // The series are not gathered at one instant, so a failure can show before its call does.
+  const calls = Math.max(now.calls - before.calls, failed + failedOpen + denied);
+  const within = now.within.map((quicker, bucket) => quicker - (before.within[bucket] ?? 0));
+  return { calls, failed, failedOpen, denied, within };
+}
+
+function hasFallen(before: Baseline, { totals, truncated }: CounterReading): boolean {
+  return [...before.totals].some(([key, was]) => {
+    const now = totals.get(key);
+    if (!now) return !truncated;
+    return (['calls', 'failed', 'failedOpen', 'denied'] as const).some(
+      (field) => now[field] < was[field],
+    );
+  });
+}
+
+/** What to subtract from a reading. Totals of different processes have nothing in common. */
+function baselineFor(
+  { latest, firstReadAt }: Ledger,
+  reading: CounterReading,
+): Baseline | undefined {
+  const { startedAt, at } = reading;
+  const before = latest.find((each) => each.startedAt === startedAt);
+  if (before) return hasFallen(before, reading) ? undefined : before;
+  // A process that started while we were watching started from zero.
+  const isNew = startedAt !== undefined && startedAt > (firstReadAt ?? at) && startedAt < at;
+  return isNew ? { at: startedAt, totals: new Map() } : undefined;
+}
+
+function joined(first: Interval, second: Interval): Interval {
+  const from = first.from < second.from ? first.from : second.from;
+  return { ...totalOf([first, second]), from, until: second.until };
+}
+
+/** Makes room by joining the two older intervals that end closest together. */
+function bounded(intervals: readonly Interval[]): readonly Interval[] {
+  if (intervals.length <= MAX_INTERVALS) return intervals;
+  const ends = intervals.slice(0, -EXACT_INTERVALS).map(({ until }) => Date.parse(until));
+  const spans = ends.slice(2).map((end, index) => end - (ends[index] ?? 0));
+  const at = spans.indexOf(Math.min(...spans)) + 1;
+  return intervals.toSpliced(at, 2, intervals.slice(at, at + 2).reduce(joined));
+}
+
+function withoutOld(counters: readonly Counters[], oldest: string): Counters[] {
+  return counters.flatMap((each) => {
+    const intervals = each.intervals.filter(({ until }) => until > oldest);
+    if (intervals.length === each.intervals.length) return each;
+    return intervals.length > 0 ? { ...each, intervals } : [];
+  });
+}
+
+function withCalls(
+  counters: readonly Counters[],
+  before: Baseline,
+  reading: CounterReading,
+): Counters[] {
+  const period = { from: timeOf(before.at), until: timeOf(reading.at) };
+  const byKey = indexBy(counters, countersKey);
+  for (const [key, totals] of reading.totals) {
+    const growth = growthOf(totals, before.totals.get(key));
+    if (growth.calls === 0) continue;
+    const intervals = [...(byKey.get(key)?.intervals ?? []), { ...growth, ...period }];
+    byKey.set(key, { type: totals.type, name: totals.name, intervals: bounded(intervals) });
+  }
+  return [...byKey.values()];
+}
+
+/** The new period ends last, and swallows those that it touches. */
+function withPeriod(periods: readonly Period[], { from, until }: Period): Period[] {
+  const touched = periods.find((each) => each.until >= from);
+  const start = touched && touched.from < from ? touched.from : from;
+  return [...periods.filter((each) => each.until < from), { from: start, until }];
+}
+
+/** Calls over more than `longestInterval` are left out: old failures would pass for new ones. */
+export function withReading(
+  ledger: Ledger,
+  reading: CounterReading,
+  longestInterval: number,
+): Ledger {
+  const { at, startedAt } = reading;
+  const others = ledger.latest.filter(
+    (each) => each.startedAt !== startedAt && at - each.at < Math.max(KEPT_MS, longestInterval),
+  );
+  const latest = [...others, reading].slice(-MAX_PROCESSES);
+  const firstReadAt = ledger.firstReadAt ?? at;
+
+  const before = baselineFor(ledger, reading);
+  if (!before || at - before.at > longestInterval) {
+    const isCurrent =
+      ledger.traffic.state === 'synced' &&
+      at - Date.parse(ledger.traffic.readAt ?? '') <= longestInterval;
+    if (isCurrent || ledger.traffic.state === 'loading') return { ...ledger, firstReadAt, latest };
+    const { message, ...known } = ledger.traffic;
+    return { firstReadAt, latest, traffic: { ...known, state: 'loading' } };
+  }
+
+  const oldest = timeOf(Math.min(at - KEPT_MS, before.at));
+  const earlier = ledger.traffic.counters;
+  const counters = withCalls(withoutOld(earlier, oldest), before, reading);
+  const observed = withPeriod(ledger.traffic.observed ?? [], {
+    from: timeOf(before.at),
+    until: timeOf(at),
+  })
+    .filter(({ until }) => until > oldest)
+    .map(({ from, until }) => ({ from: from > oldest ? from : oldest, until }));
+  const traffic: Traffic = {
+    state: 'synced',
+    since: observed[0]?.from,
+    readAt: timeOf(at),
+    servers: latest.length,
+    counters: haveSameItems(counters, earlier) ? earlier : counters.slice(0, MAX_NAMES),
+    observed,
+    ...((reading.truncated || counters.length > MAX_NAMES) && { truncated: true }),
+  };
+  return { traffic, firstReadAt, latest };
+}
+
+/** What was counted stays, so that a short failure leaves no hole. */
+export function withFailure(ledger: Ledger, { kind, message }: ReadFailure): Ledger {
+  const { traffic } = ledger;
+  const state = kind === 'forbidden' ? kind : traffic.readAt ? 'stale' : 'error';
+  if (state === traffic.state && message === traffic.message) return ledger;
+  return { ...ledger, traffic: { ...traffic, state, message } };
+}
+
+/** How many processes take turns to answer. One last seen before another started may be gone. */
+export function runningServers({ latest }: Ledger): number {
+  const lastStart = Math.max(...latest.map(({ startedAt = 0 }) => startedAt));
+  return Math.max(1, latest.filter(({ at }) => at > lastStart).length);
+}

@@ -1,0 +1,109 @@
+// Half an hour of the demo's calls, as two API servers would have counted them.
+import {
+  LATENCY_BOUNDS,
+  type Counters,
+  type Interval,
+  type Traffic,
+} from '@/lib/model/snapshot/traffic';
+
+interface Load extends Pick<Counters, 'type' | 'name'> {
+  readonly perMinute: number;
+  /** How long a usual call takes. */
+  readonly seconds?: number;
+  readonly deniedShare?: number;
+  /** How every call has ended for the last so many minutes. */
+  readonly outage?: { readonly ending: 'failed' | 'failedOpen'; readonly minutes: number };
+}
+
+const MINUTES = 30;
+
+const LOADS: readonly Load[] = [
+  {
+    type: 'mutating',
+    name: 'inject.mesh.acme.dev',
+    perMinute: 14,
+    seconds: 0.02,
+    outage: { ending: 'failed', minutes: 12 },
+  },
+  {
+    type: 'validating',
+    name: 'admit.policy.acme.dev',
+    perMinute: 420,
+    seconds: 0.012,
+    deniedShare: 0.004,
+  },
+  {
+    type: 'validating',
+    name: 'images.policy.acme.dev',
+    perMinute: 36,
+    seconds: 0.12,
+    deniedShare: 0.05,
+  },
+  { type: 'validating', name: 'owners.policy.acme.dev', perMinute: 0.7 },
+  ...Object.entries({ machine: 24, machineset: 6, cluster: 3, controlplane: 2 }).flatMap(
+    ([kind, perMinute]): Load[] => [
+      { type: 'mutating', name: `default.${kind}.fleet.acme.dev`, perMinute },
+      {
+        type: 'validating',
+        name: `validation.${kind}.fleet.${kind === 'cluster' ? 'infra.' : ''}acme.dev`,
+        perMinute,
+      },
+      { type: 'conversion', name: `${kind}s.fleet.acme.dev`, perMinute: 2 * perMinute },
+    ],
+  ),
+  { type: 'mutating', name: 'mmemcached.kb.io', perMinute: 1 },
+  { type: 'validating', name: 'validation.memcached.cache.acme.dev', perMinute: 1 },
+  {
+    type: 'validating',
+    name: 'validation.route.serving.acme.dev',
+    perMinute: 9,
+    deniedShare: 0.04,
+  },
+  { type: 'validating', name: 'validation.revision.serving.acme.dev', perMinute: 5 },
+  {
+    type: 'validating',
+    name: 'validation.schedule.backup.acme.dev',
+    perMinute: 2,
+    outage: { ending: 'failedOpen', minutes: MINUTES },
+  },
+];
+
+function minutesBefore(now: Date, minutes: number): string {
+  return new Date(now.getTime() - minutes * 60_000).toISOString();
+}
+
+function intervalOf(load: Load, now: Date, age: number): Interval {
+  const { type, name, perMinute, seconds = 0.003, deniedShare = 0, outage } = load;
+  // Uneven, and the same on every run.
+  const swell = 1 + 0.25 * Math.sin(age / 3 + name.length) + 0.2 * Math.sin(age * name.length);
+  const calls = Math.round(perMinute * swell);
+  const ending = outage && age < outage.minutes ? outage.ending : undefined;
+  const usual = ending ? 0.001 : seconds * swell;
+  const bounds = type === 'conversion' ? [] : LATENCY_BOUNDS;
+  return {
+    from: minutesBefore(now, age + 1),
+    until: minutesBefore(now, age),
+    calls,
+    failed: ending === 'failed' ? calls : 0,
+    failedOpen: ending === 'failedOpen' ? calls : 0,
+    denied: ending ? 0 : Math.round(calls * deniedShare * swell),
+    within: bounds.map((bound) => Math.round(calls * (1 - Math.exp(-bound / usual)))),
+  };
+}
+
+export function demoTraffic(now: Date): Traffic {
+  const ages = Array.from({ length: MINUTES }, (_, minute) => MINUTES - 1 - minute);
+  const [since, readAt] = [minutesBefore(now, MINUTES), now.toISOString()];
+  return {
+    state: 'synced',
+    since,
+    readAt,
+    servers: 2,
+    counters: LOADS.map((load) => ({
+      type: load.type,
+      name: load.name,
+      intervals: ages.map((age) => intervalOf(load, now, age)).filter(({ calls }) => calls > 0),
+    })),
+    observed: [{ from: since, until: readAt }],
+  };
+}
