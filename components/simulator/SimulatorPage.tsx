@@ -3,14 +3,16 @@
 import { useDeferredValue, useState, type ReactNode } from 'react';
 import { UrlInput, UrlSelect } from '@/components/ui/Filters';
 import { Loaded } from '@/components/ui/Loaded';
+import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { postJson } from '@/lib/client/api';
 import { useAnswer, usePageView } from '@/lib/client/queries';
 import { useUrlQuery } from '@/lib/client/url-state';
-import type { Explanation } from '@/lib/questions/simulator/explain';
-import type { Request } from '@/lib/questions/simulator/request';
 import type { SimulatorView } from '@/lib/present/views/simulator';
+import type { Explanation } from '@/lib/questions/simulator/explain';
+import type { Unexplained } from '@/lib/questions/simulator/inputs';
+import type { Request } from '@/lib/questions/simulator/request';
 import { ExplanationCard } from './ExplanationCard';
 import { choicesFor, userInfoFrom, type Choices } from './request-form';
 
@@ -40,6 +42,7 @@ function ResourceFields({
           label="Resource"
           placeholder="pods"
           suggestions={resources}
+          clears={['version', 'subresource']}
           className="w-full"
         />
       </Field>
@@ -91,14 +94,22 @@ function ManifestAnswer({
     namespace: url.namespace,
     userInfo: userInfoFrom(url),
   };
-  const query = useAnswer<Explanation[]>(
+  const query = useAnswer<(Explanation | Unexplained)[]>(
     { path: '/api/views/manifest', init: postJson(body) },
     { keepPrevious: true },
   );
   return (
     <Loaded query={query}>
-      {(explanations) =>
-        explanations.map((explanation, index) => <ExplanationCard key={index} {...explanation} />)
+      {(answers) =>
+        answers.map((answer, index) =>
+          'problem' in answer ? (
+            <Notice key={index} tone="warning" title="Not simulated.">
+              {answer.problem}
+            </Notice>
+          ) : (
+            <ExplanationCard key={index} {...answer} />
+          ),
+        )
       }
     </Loaded>
   );

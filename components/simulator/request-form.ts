@@ -15,7 +15,7 @@ export function userInfoFrom({ user, groups = '' }: Query): Request['userInfo'] 
     .split(',')
     .map((group) => group.trim())
     .filter(Boolean);
-  return user ? { username: user, groups: [...given, 'system:authenticated'] } : undefined;
+  return user ? { username: user, groups: given } : undefined;
 }
 
 /** The request that the URL describes. What it leaves out gets the usual value. */

@@ -12,6 +12,8 @@ interface TextProps {
   placeholder?: string;
   /** Offered as the user types. */
   suggestions?: readonly string[];
+  /** Parameters that were chosen for the old value, and go with it. */
+  clears?: readonly string[];
   className?: string;
 }
 
@@ -21,6 +23,7 @@ export function UrlInput({
   label,
   placeholder = label,
   suggestions,
+  clears = [],
   className = 'min-w-44 flex-1',
 }: TextProps): ReactNode {
   const value = useUrlQuery()[name] ?? '';
@@ -36,7 +39,7 @@ export function UrlInput({
     clearTimeout(pause.current);
     pause.current = setTimeout(() => {
       pause.current = undefined;
-      setUrlQuery({ [name]: text });
+      setUrlQuery({ ...Object.fromEntries(clears.map((other) => [other, ''])), [name]: text });
     }, TYPING_PAUSE_MS);
   }
 

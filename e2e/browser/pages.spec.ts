@@ -123,6 +123,21 @@ test('a cell fills in the simulator, which keeps a manifest out of any URL', asy
   expect([...urls, page.url(), demo.output()].join()).not.toContain('confidential');
 });
 
+test('the simulator drops the version with its resource, and reads on past an unknown kind', async ({
+  page,
+}) => {
+  await open(page, `${demo.url}/simulate?resource=${MACHINES}&version=v1alpha2&subresource=status`);
+  await page.getByRole('combobox', { name: 'Resource', exact: true }).fill('pods');
+  await expect(page.getByRole('heading', { name: 'CREATE pods v1' })).toBeVisible();
+  await expect(page).toHaveURL(/\?resource=pods$/);
+
+  await page
+    .getByLabel('Or paste a manifest')
+    .fill('{apiVersion: v1, kind: Gizmo}\n---\n{apiVersion: v1, kind: Pod, metadata: {name: web}}');
+  await expect(page.getByRole('main')).toContainText('no kind "Gizmo"');
+  await expect(page.getByRole('heading', { name: 'CREATE pods v1 web in default' })).toBeVisible();
+});
+
 test('the chosen theme outlasts a reload', async ({ page }) => {
   await open(page, demo.url);
   await page.getByRole('button', { name: 'Switch between light and dark' }).click();

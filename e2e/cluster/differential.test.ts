@@ -1,34 +1,54 @@
 // Random webhooks and requests on a real API server, set against the simulator and the matrix.
 // For a longer run: SEED=7 REQUESTS=5000 npx vitest run e2e/cluster/differential.test.ts
-import { expect, onTestFinished, test } from 'vitest';
-import { coverageFaults, simulatorFaults } from '@/e2e/differential/compare';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { coverageFaults, fieldFaults, simulatorFaults } from '@/e2e/differential/compare';
 import { generateRounds } from '@/e2e/differential/generate';
 import {
   install,
   observe,
+  observePaste,
   readSnapshot,
   startBackends,
   webhookKeyAt,
+  type Backends,
 } from '@/e2e/differential/observe';
+import {
+  DEPLOYER,
+  EVERYDAY,
+  PASTE_CONFIGURATIONS,
+  PASTE_WORLD,
+  PASTES,
+} from '@/e2e/differential/pastes';
 import { createWorld } from '@/e2e/differential/world';
-import { startControlPlane } from '@/e2e/support/control-plane';
+import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
 import { unique } from '@/lib/base/collections';
 import { crd, GROUP, rule } from '@/lib/model/examples/builders';
-import { webhookKey } from '@/lib/model/snapshot/snapshot';
-import { explain } from '@/lib/questions/simulator/explain';
+import { webhookKey, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { explain, explainAdmission } from '@/lib/questions/simulator/explain';
+import { requestForManifest } from '@/lib/questions/simulator/manifests';
+import { parseDocuments } from '@/lib/sources/files/documents';
 
 const SEED = Number(process.env.SEED ?? 1);
 const REQUESTS = Number(process.env.REQUESTS ?? 600);
+
+const CONVERTED_GROUP = `converted.${GROUP}`;
+
+let plane: ControlPlane;
+let backends: Backends;
+
+beforeAll(async () => {
+  plane = await startControlPlane({ audit: false });
+  backends = await startBackends(plane);
+  await createWorld(plane);
+  await plane.apply(PASTE_WORLD);
+});
+
+afterAll(() => Promise.all([plane?.stop(), backends?.live.stop(), backends?.dead.stop()]));
 
 test(
   `agrees with the API server on ${REQUESTS} requests from seed ${SEED}`,
   { timeout: 180_000 + REQUESTS * 200 },
   async () => {
-    const plane = await startControlPlane({ audit: false });
-    onTestFinished(() => plane.stop());
-    const backends = await startBackends(plane);
-    await createWorld(plane);
-
     const totals = { requests: 0, verdicts: 0, calls: 0, converted: 0, refusals: 0, undecided: 0 };
     const results = new Set<string>();
     const reached = new Set<string>();
@@ -71,23 +91,57 @@ test(
   },
 );
 
+describe('a pasted manifest', () => {
+  const OPERATIONS = { create: 'CREATE', apply: 'UPDATE', delete: 'DELETE' };
+  let snapshot: Snapshot;
+
+  beforeAll(async () => {
+    await install(plane, backends, PASTE_CONFIGURATIONS);
+    snapshot = await readSnapshot(plane);
+  });
+
+  test.each(Object.entries(PASTES))(
+    'of %s is judged rightly, or left undecided',
+    async (_, paste) => {
+      const observed = await observePaste(plane, backends, paste);
+      const [document] = parseDocuments('paste.yaml', paste.text);
+      const request = requestForManifest(snapshot, document?.value, {
+        operation: OPERATIONS[paste.verb],
+        userInfo: { username: DEPLOYER, groups: [] },
+      });
+      const explanation = explainAdmission(snapshot, request);
+
+      expect(observed.calls.length).toBeGreaterThan(EVERYDAY.length);
+      expect([
+        ...simulatorFaults(snapshot, explanation, observed),
+        ...observed.objects.flatMap((object) => fieldFaults(request, object)),
+      ]).toEqual([]);
+      if (paste.verb === 'create') {
+        expect(explanation.undecided.filter((each) => each.configuration === 'everyday')).toEqual(
+          [],
+        );
+      }
+    },
+  );
+});
+
 test('agrees with the API server while a conversion webhook is down', async () => {
-  const plane = await startControlPlane({ audit: false });
-  onTestFinished(() => plane.stop());
-  const backends = await startBackends(plane);
-  const collection = (version) => `/apis/${GROUP}/${version}/namespaces/default/widgets`;
+  const collection = (version) => `/apis/${CONVERTED_GROUP}/${version}/namespaces/default/widgets`;
   const widget = (version, name) => ({
-    apiVersion: `${GROUP}/${version}`,
+    apiVersion: `${CONVERTED_GROUP}/${version}`,
     kind: 'Widget',
     metadata: { name },
   });
-  await plane.apply(crd({ conversion: backends.dead.clientConfig('/convert') }));
+  await install(plane, backends, []);
+  await plane.apply(
+    crd({ group: CONVERTED_GROUP, conversion: backends.dead.clientConfig('/convert') }),
+  );
   await expect
     .poll(async () => (await plane.request('POST', collection('v1'), widget('v1', 'old'))).status)
     .toBe(201);
 
   const naming = (version, fields = {}) => ({
-    rules: [rule({ apiVersions: [version], operations: ['*'] })],
+    rules: [rule({ apiGroups: [CONVERTED_GROUP], apiVersions: [version], operations: ['*'] })],
     failurePolicy: 'Ignore',
     ...fields,
   });
@@ -123,7 +177,7 @@ test('agrees with the API server while a conversion webhook is down', async () =
           .filter((review) => review.operation)
           .map(({ path }) => webhookKeyAt(path));
         const { outcome, called } = explain(snapshot, {
-          group: GROUP,
+          group: CONVERTED_GROUP,
           version,
           resource: 'widgets',
           operation,

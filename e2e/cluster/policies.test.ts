@@ -14,8 +14,8 @@ import {
   policy,
   rule,
 } from '@/lib/model/examples/builders';
-import { explain } from '@/lib/questions/simulator/explain';
-import { requestForManifest, toAdmissionRequest } from '@/lib/questions/simulator/request';
+import { explainAdmission } from '@/lib/questions/simulator/explain';
+import { requestForManifest } from '@/lib/questions/simulator/manifests';
 import { apiVersionOf, type PolicyObject } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
@@ -86,9 +86,10 @@ function failingPolicy(name: string, matchConstraints: Match, expression?: strin
 }
 
 async function send(object: object) {
-  const request = requestForManifest(snapshot, object, 'manifest', {});
-  const root = `${request.group ? '/apis' : '/api'}/${apiVersionOf(request)}`;
-  const path = `${root}${request.namespace ? `/namespaces/${request.namespace}` : ''}/${request.resource}`;
+  const request = requestForManifest(snapshot, object, {});
+  const { endpoint } = request;
+  const root = `${endpoint.group ? '/apis' : '/api'}/${apiVersionOf(endpoint)}`;
+  const path = `${root}${endpoint.api.namespaced ? `/namespaces/${request.namespace}` : ''}/${endpoint.resource}`;
   const { status, headers } = await plane.request('POST', `${path}?dryRun=All`, object);
   const warnings = (headers.warning ?? '').matchAll(/ValidatingAdmissionPolicy '([^']+)'/g);
   return { request, status, applied: [...warnings].map(([, name]) => name).sort() };
@@ -121,14 +122,14 @@ test.each(Object.entries(OBJECTS))('names the policies that apply to %s', async 
   expect(status).toBe(201);
   expect(applied).toContain('everything');
 
-  const unskipped = explain(snapshot, request).policies.filter(
+  const unskipped = explainAdmission(snapshot, request).policies.filter(
     ({ outcome }) => outcome !== 'skipped',
   );
   expect(unskipped.map(({ policy, outcome }) => [policy, outcome]).sort()).toEqual(
     applied.map((name) => [name, 'called']).sort(),
   );
 
-  const { endpoint, operation } = toAdmissionRequest(snapshot, request);
+  const { endpoint, operation } = request;
   const listed = cellFor(snapshot, { endpoint, operation }).policies.filter(isCall);
   const certain = listed.filter(({ role }) => role !== 'conditional');
   expect(listed.map(({ policy }) => policy.name)).toEqual(expect.arrayContaining(applied));
@@ -138,7 +139,7 @@ test.each(Object.entries(OBJECTS))('names the policies that apply to %s', async 
 test.each(Object.entries(EXEMPT))('applies no policy to %s', async (_, object) => {
   const { request, status, applied } = await send(object);
   expect({ status, applied }).toEqual({ status: 201, applied: [] });
-  const reasons = explain(snapshot, request).policies.map(({ reason }) => reason);
+  const reasons = explainAdmission(snapshot, request).policies.map(({ reason }) => reason);
   expect(new Set(reasons)).toEqual(new Set(['exempt']));
 });
 

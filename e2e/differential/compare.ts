@@ -1,9 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
+import { evaluate } from '@/lib/analysis/admission/cel/evaluate';
+import { open } from '@/lib/analysis/admission/cel/knowledge';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { variablesFor } from '@/lib/analysis/admission/variables';
 import { cellsIn } from '@/lib/analysis/coverage/coverage';
 import { isDown } from '@/lib/analysis/health/backend';
 import type { OutcomeSummary } from '@/lib/analysis/outcome/describe';
 import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
 import { callOf, type Call } from '@/lib/analysis/report/coverage-document';
+import { unique } from '@/lib/base/collections';
 import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { Explanation } from '@/lib/questions/simulator/explain';
 import { toAdmissionRequest } from '@/lib/questions/simulator/request';
@@ -22,7 +27,7 @@ function inOrder(calls: readonly string[]): string[] {
 export function simulatorFaults(
   snapshot: Snapshot,
   { called, undecided, refused, outcome }: Explanation,
-  observed: Observation,
+  observed: Pick<Observation, 'calls' | 'refusal'>,
 ): string[] {
   const { calls, refusal } = observed;
   const isQuoted = (ref: WebhookRef): boolean =>
@@ -57,7 +62,7 @@ export function simulatorFaults(
 function outcomeFaults(
   snapshot: Snapshot,
   { result, certain }: OutcomeSummary,
-  { calls, refusal }: Observation,
+  { calls, refusal }: Pick<Observation, 'calls' | 'refusal'>,
 ): string[] {
   const calledDead = snapshot.webhooks.some(
     (webhook) =>
@@ -98,5 +103,23 @@ export function coverageFaults(snapshot: Snapshot, observed: Observation): strin
       ...unlisted.map((call) => `the cell lacks ${call}`),
       ...unkept.map(({ call, role }) => `the cell wrongly has ${call} as ${role}`),
     ];
+  });
+}
+
+/** Each field that the reviewed object has, or the manifest has, must be read rightly or not at all. */
+export function fieldFaults(request: AdmissionRequest, reviewed: object): string[] {
+  const comparisonsIn = (value: unknown, path: string): string[] =>
+    typeof value === 'object' && value !== null
+      ? Object.entries(value).flatMap(([key, field]) =>
+          comparisonsIn(field, `${path}[${Array.isArray(value) ? key : JSON.stringify(key)}]`),
+        )
+      : [`${path} == ${JSON.stringify(value)}`];
+  const questions = unique(
+    [reviewed, request.manifest].flatMap((each) => comparisonsIn(each, 'object')),
+  );
+  const possibilities = variablesFor(request, request.endpoint);
+  return questions.filter((question) => {
+    const real = evaluate(question, open({ object: reviewed })).is;
+    return !possibilities.some((known) => [real, 'unknown'].includes(evaluate(question, known).is));
   });
 }

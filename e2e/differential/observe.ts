@@ -1,6 +1,6 @@
 // What the real API server does. Writes are dry runs, which are admitted like any other request.
 import { randomUUID } from 'node:crypto';
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import {
   startServiceBackend,
   type Backend,
@@ -9,13 +9,15 @@ import {
 } from '@/e2e/support/backend';
 import type { ControlPlane } from '@/e2e/support/control-plane';
 import { sourceFor } from '@/e2e/support/live-source';
+import type { UserInfo } from '@/lib/analysis/admission/request';
 import { unique } from '@/lib/base/collections';
 import { rule, webhook } from '@/lib/model/examples/builders';
-import type { Request } from '@/lib/questions/simulator/request';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import { apiVersionOf } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Request } from '@/lib/questions/simulator/request';
 import type { PlannedConfiguration, PlannedRequest } from './generate';
+import { DEPLOYER, type Paste } from './pastes';
 import { collectionPath, manifestAt } from './world';
 
 export interface Observation {
@@ -79,7 +81,6 @@ export async function startBackends(plane: ControlPlane): Promise<Backends> {
   const live = await start('live', () => ({ allowed: true }));
   const dead = await start('dead', () => Promise.reject(new Error('dead')));
   await dead.setEndpoint('none');
-  onTestFinished(async () => void (await Promise.all([live.stop(), dead.stop()])));
   return { live, dead, reviews };
 }
 
@@ -145,6 +146,37 @@ async function objectsFor(
   return { object, oldObject };
 }
 
+function uidOf(review: Review): string | undefined {
+  return (review as { userInfo?: UserInfo }).userInfo?.uid;
+}
+
+/** The API server admits some requests, such as deleting a pod, more than once. */
+function callsIn(reviews: readonly Review[]): string[] {
+  return unique(
+    reviews.map(
+      ({ path, resource }) => `${webhookKeyAt(path)} ${resource && apiVersionOf(resource)}`,
+    ),
+  );
+}
+
+/** Sends a manifest with kubectl. `objects` are what webhooks that match everything were sent. */
+export async function observePaste(
+  plane: ControlPlane,
+  backends: Backends,
+  { verb, text }: Paste,
+): Promise<{ calls: string[]; objects: object[] }> {
+  const uid = randomUUID();
+  await plane.kubectl(
+    [verb, '--dry-run=server', `--as=${DEPLOYER}`, `--as-uid=${uid}`, '-f-'],
+    text,
+  );
+  const reviews = backends.reviews.filter((review) => uidOf(review) === uid);
+  const objects = reviews
+    .filter(({ path }) => path.includes('/all/'))
+    .flatMap(({ object }) => object ?? []);
+  return { calls: callsIn(reviews), objects };
+}
+
 const METHODS = { CREATE: 'POST', UPDATE: 'PUT', DELETE: 'DELETE', CONNECT: 'POST' };
 
 export async function observe(
@@ -172,10 +204,7 @@ export async function observe(
     throw new Error(`${operation} ${path} failed outside admission: ${message}`);
   }
 
-  const reviews = backends.reviews as (Review & { userInfo: { uid?: string } })[];
-  const calls = reviews
-    .filter((review) => review.userInfo.uid === uid)
-    .map(({ path, resource }) => `${webhookKeyAt(path)} ${resource && apiVersionOf(resource)}`);
+  const calls = callsIn(backends.reviews.filter((review) => uidOf(review) === uid));
   const address = {
     group: via.group,
     version: via.version,
@@ -192,8 +221,7 @@ export async function observe(
       userInfo: { ...userInfo, groups: [...userInfo.groups] },
       dryRun,
     },
-    // The API server admits some requests, such as deleting a pod, more than once.
-    calls: unique(calls),
+    calls,
     refusal,
   };
 }

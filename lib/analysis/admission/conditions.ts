@@ -2,18 +2,29 @@
 import type { FailurePolicy, MatchCondition } from '@/lib/model/snapshot/objects';
 import { evaluate } from './cel/evaluate';
 import type { Open } from './cel/knowledge';
+import type { Truth } from './cel/term';
 import { skipped, undecided, type Verdict } from './verdict';
+
+function evaluateInAll(expression: string, possibilities: readonly Open[]): Truth {
+  return possibilities
+    .map((variables) => evaluate(expression, variables))
+    .reduce((a, b) =>
+      a.is === b.is
+        ? a
+        : { is: 'unknown', why: 'it depends on a label or annotation that the API server may add' },
+    );
+}
 
 /** Answers only when the conditions stand in the way, or might. */
 export function matchConditions(
   conditions: readonly MatchCondition[],
   failurePolicy: FailurePolicy,
-  variables: Open,
+  possibilities: readonly Open[],
 ): Verdict | undefined {
   const results = conditions.map(({ name, expression }) => ({
     name,
     why: '',
-    ...evaluate(expression, variables),
+    ...evaluateInAll(expression, possibilities),
   }));
   const [untrue, failed, open] = ['false', 'error', 'unknown'].map((is) =>
     results.find((each) => each.is === is),

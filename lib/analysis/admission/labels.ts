@@ -5,6 +5,8 @@ import type { LabelRequirement, Labels, LabelSelector } from '@/lib/model/snapsh
 export interface KnownLabels {
   readonly labels: Labels;
   readonly partial?: boolean;
+  /** Keys that may or may not be there, with any value. */
+  readonly unsure?: readonly string[];
 }
 
 export function requirementsOf({
@@ -37,11 +39,12 @@ export function meets(
 /** Undefined when the answer hangs on a label that is not known. */
 export function selects(
   selector: LabelSelector,
-  { labels, partial }: KnownLabels,
+  { labels, partial, unsure }: KnownLabels,
 ): boolean | undefined {
   const results = requirementsOf(selector).map((requirement) => {
     const value = own(labels, requirement.key);
-    return partial && value === undefined ? undefined : meets(requirement, value);
+    const isUnknown = (partial && value === undefined) || unsure?.includes(requirement.key);
+    return isUnknown ? undefined : meets(requirement, value);
   });
   if (results.includes(false)) return false;
   return results.includes(undefined) ? undefined : true;

@@ -1,17 +1,24 @@
 import type { Labels, Operation } from '@/lib/model/snapshot/objects';
 import type { Endpoint } from './endpoints';
+import type { KnownLabels } from './labels';
 
 export interface RequestObject {
   readonly metadata?: {
     readonly name?: string;
     readonly namespace?: string;
     readonly labels?: Labels;
+    readonly annotations?: Labels;
+    readonly [field: string]: unknown;
   };
+  readonly spec?: { readonly template?: RequestObject; readonly [field: string]: unknown };
+  readonly [field: string]: unknown;
 }
 
 export interface UserInfo {
   readonly username: string;
   readonly groups: readonly string[];
+  readonly uid?: string;
+  readonly extra?: Readonly<Record<string, readonly string[]>>;
 }
 
 /**
@@ -23,12 +30,19 @@ export interface AdmissionRequest {
   readonly operation: Operation;
   readonly namespace?: string;
   readonly name?: string;
+  /** Whole, as a webhook is sent it. */
   readonly object?: RequestObject;
   readonly oldObject?: RequestObject;
+  /** In place of `object`: what a person wrote, before the API server fills it in. */
+  readonly manifest?: RequestObject;
+  /** In place of those that the namespace has in the snapshot. */
+  readonly namespaceLabels?: KnownLabels;
   /** The labels of both objects, where nothing else is known of them. */
   readonly labels?: Labels;
   readonly userInfo?: UserInfo;
   readonly dryRun?: boolean;
+  /** The CreateOptions, UpdateOptions or DeleteOptions. */
+  readonly options?: object;
 }
 
 export function hasObject({ operation }: AdmissionRequest): boolean {

@@ -4,6 +4,7 @@ import { lookup } from '@/lib/model/snapshot/lookup';
 import { NAMESPACE_NAME_LABEL, type LabelSelector } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { describeSelector, selects, selectsEverything, type KnownLabels } from './labels';
+import { labelsOfManifest } from './manifest-metadata';
 import {
   hasObject,
   hasOldObject,
@@ -22,14 +23,21 @@ function labelsOf(object: RequestObject | undefined, request: AdmissionRequest):
   return request.labels ? { labels: request.labels } : UNKNOWN;
 }
 
+function newLabelsOf(request: AdmissionRequest): KnownLabels {
+  const { manifest, object } = request;
+  return manifest ? labelsOfManifest(manifest, request) : labelsOf(object, request);
+}
+
 function namespaceLabels(snapshot: Snapshot, request: AdmissionRequest): KnownLabels {
-  const { endpoint, namespace, object, oldObject } = request;
+  const { endpoint, namespace, object, manifest, oldObject } = request;
   // Upstream tests the plural alone, so a custom resource called `namespaces` is treated alike.
   if (endpoint.resource === 'namespaces' && !endpoint.subresource && hasObject(request)) {
-    if (object || !namespace || !isNamespaceObject(request)) return labelsOf(object, request);
+    if (object || manifest || !namespace || !isNamespaceObject(request))
+      return newLabelsOf(request);
     return { labels: { [NAMESPACE_NAME_LABEL]: namespace }, partial: true };
   }
   if (isNamespaceObject(request) && oldObject) return labelsOf(oldObject, request);
+  if (request.namespaceLabels) return request.namespaceLabels;
   if (!namespace) return UNKNOWN;
   const labels = lookup(snapshot).namespaces.get(namespace)?.metadata.labels;
   return labels ? { labels } : { labels: { [NAMESPACE_NAME_LABEL]: namespace }, partial: true };
@@ -70,15 +78,18 @@ export function matchObjectSelector(
     );
   }
 
-  const objects = [
-    ...(hasObject(request) ? [request.object] : []),
-    ...(hasOldObject(request) ? [request.oldObject] : []),
-  ];
-  const results = objects.map((object) => selects(selector, labelsOf(object, request)));
+  const results = [
+    ...(hasObject(request) ? [newLabelsOf(request)] : []),
+    ...(hasOldObject(request) ? [labelsOf(request.oldObject, request)] : []),
+  ].map((labels) => selects(selector, labels));
   if (results.includes(true)) return undefined;
   const wanted = describeSelector(selector);
+  const gap =
+    request.name && hasOldObject(request) && !request.oldObject
+      ? ` The stored labels of ${request.name} are not known.`
+      : '';
   return results.includes(undefined)
-    ? undecided('object-selector', `Only for objects that match ${wanted}.`)
+    ? undecided('object-selector', `Only for objects that match ${wanted}.${gap}`)
     : skipped(
         'object-selector',
         `The labels of the ${request.endpoint.kind} do not match ${wanted}.`,

@@ -1,7 +1,8 @@
 import { own } from '@/lib/base/collections';
 import { apiVersionOf } from '@/lib/model/snapshot/objects';
-import { ABSENT, open, type Open } from './cel/knowledge';
+import { ABSENT, open, valueAt, type Open } from './cel/knowledge';
 import type { Endpoint, GroupVersion } from './endpoints';
+import { objectsFromManifest } from './manifest';
 import {
   hasObject,
   hasOldObject,
@@ -9,6 +10,10 @@ import {
   type AdmissionRequest,
   type RequestObject,
 } from './request';
+
+type Fields = Readonly<Record<string, unknown>>;
+
+const OPTIONS_KINDS = { CREATE: 'CreateOptions', UPDATE: 'UpdateOptions', DELETE: 'DeleteOptions' };
 
 /** Subresource kinds that live in another group than their parent. */
 const FOREIGN_KINDS: Readonly<Record<string, GroupVersion>> = {
@@ -33,36 +38,85 @@ function namespaceField(request: AdmissionRequest): unknown {
   return request.namespace || open();
 }
 
+function typeAs(sent: GroupVersion, { endpoint }: AdmissionRequest): Fields {
+  return { apiVersion: apiVersionOf(kindIn(endpoint, sent)), kind: endpoint.kind };
+}
+
+/** An object that the request does not give. */
+function unseenObject(sent: GroupVersion, request: AdmissionRequest): Open {
+  const { endpoint, labels } = request;
+  const type = typeAs(sent, request);
+  if (request.operation === 'CONNECT') return open({ ...type, metadata: ABSENT });
+  const metadata = open({
+    name: (!endpoint.subresource && request.name) || undefined,
+    namespace: endpoint.api.namespaced ? request.namespace : undefined,
+    labels: labels && (Object.keys(labels).length > 0 ? labels : ABSENT),
+  });
+  return open({ ...type, metadata });
+}
+
+/** `close` makes the object of its fields, which may be all that it has or only the known ones. */
+function convertedObject(
+  sent: GroupVersion,
+  request: AdmissionRequest,
+  fields: Fields,
+  close: (fields: Fields) => unknown,
+): unknown {
+  const { endpoint } = request;
+  const type = typeAs(sent, request);
+  if (type.apiVersion === typeAs(endpoint, request).apiVersion) return close(fields);
+  if (endpoint.api.origin === 'custom' && !endpoint.api.conversion) {
+    return close({ ...fields, ...type });
+  }
+  // Conversion code may rewrite any field, and it keeps what does not fit in annotations.
+  const kept = ['name', 'namespace', 'labels'].map((name) => [
+    name,
+    valueAt(fields, ['metadata', name]),
+  ]);
+  return open({ ...type, metadata: open(Object.fromEntries(kept)) });
+}
+
 function objectAs(
   sent: GroupVersion,
   object: RequestObject | undefined,
   request: AdmissionRequest,
 ): unknown {
-  const { endpoint, labels } = request;
-  const type = { apiVersion: apiVersionOf(kindIn(endpoint, sent)), kind: endpoint.kind };
-  if (!object && request.operation === 'CONNECT') return open({ ...type, metadata: ABSENT });
-  if (!object) {
-    const known = labels && (Object.keys(labels).length > 0 ? labels : ABSENT);
-    const namespace = endpoint.api.namespaced ? request.namespace : undefined;
-    return open({ ...type, metadata: open({ labels: known, namespace }) });
-  }
-  if (type.apiVersion === apiVersionOf(kindIn(endpoint, endpoint))) return object;
-  if (endpoint.api.origin === 'custom' && !endpoint.api.conversion) return { ...object, ...type };
-  // Conversion code may rewrite any field, and it keeps what does not fit in annotations.
-  const { name, namespace, labels: kept = ABSENT } = object.metadata ?? {};
-  return open({ ...type, metadata: open({ name, namespace, labels: kept }) });
+  return object
+    ? convertedObject(sent, request, object, (whole) => whole)
+    : unseenObject(sent, request);
 }
 
-/** The CEL variables of a matchCondition. `authorizer` and `params` are always unknown. */
-export function variablesFor(request: AdmissionRequest, sent: GroupVersion): Open {
-  const { endpoint, userInfo } = request;
+function possibleObjects(sent: GroupVersion, request: AdmissionRequest): unknown[] {
+  if (!hasObject(request)) return [null];
+  if (!request.manifest) return [objectAs(sent, request.object, request)];
+  return objectsFromManifest(request).map((fields) => convertedObject(sent, request, fields, open));
+}
+
+function userField({ userInfo }: AdmissionRequest): unknown {
+  const { username, groups, uid, extra } = userInfo ?? {};
+  const extraField = extra && Object.keys(extra).length === 0 ? ABSENT : extra;
+  return open({ username, groups, uid: textField(uid), extra: extraField });
+}
+
+function optionsField({ operation, options }: AdmissionRequest): unknown {
+  if (operation === 'CONNECT') return null;
+  return options ?? open({ apiVersion: 'meta.k8s.io/v1', kind: OPTIONS_KINDS[operation] });
+}
+
+/**
+ * The CEL variables of a matchCondition, once for each form that the object may take. `authorizer`
+ * and `params` are always unknown.
+ */
+export function variablesFor(request: AdmissionRequest, sent: GroupVersion): Open[] {
+  const { endpoint } = request;
   const resource = {
     group: endpoint.group,
     version: endpoint.version,
     resource: endpoint.resource,
   };
-  return open({
-    object: hasObject(request) ? objectAs(sent, request.object, request) : null,
+  const variables = {
+    // It is filled in only for a policy's validations.
+    namespaceObject: null,
     oldObject: hasOldObject(request) ? objectAs(sent, request.oldObject, request) : null,
     request: open({
       operation: request.operation,
@@ -75,8 +129,10 @@ export function variablesFor(request: AdmissionRequest, sent: GroupVersion): Ope
       requestSubResource: textField(endpoint.subresource),
       namespace: namespaceField(request),
       name: textField(request.name),
-      userInfo: open({ username: userInfo?.username, groups: userInfo?.groups }),
+      userInfo: userField(request),
       dryRun: request.dryRun,
+      options: optionsField(request),
     }),
-  });
+  };
+  return possibleObjects(sent, request).map((object) => open({ ...variables, object }));
 }

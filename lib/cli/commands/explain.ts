@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { UserError } from '@/lib/base/errors';
-import { outputOption, print } from '@/lib/cli/output';
+import { EXIT, outputOption, print, printNotice } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import {
   collect,
@@ -52,7 +52,7 @@ async function explain(options: ExplainOptions): Promise<void> {
     { snapshot },
     { nameOf, readText },
     { parseDocuments },
-    { explainManifest, explainRequests },
+    { explainManifest, explainRequests, isExplained },
     { explanationText },
   ] = await Promise.all([
     readAnalysis(options),
@@ -63,16 +63,21 @@ async function explain(options: ExplainOptions): Promise<void> {
   ]);
   const name = nameOf(path);
   const documents = parseDocuments(name, await readText(path));
-  const userInfo = username ? { username, groups: [...groups, 'system:authenticated'] } : undefined;
-  const explanations = requests
+  const userInfo = username ? { username, groups } : undefined;
+  const answers = requests
     ? explainRequests(snapshot, name, documents)
     : explainManifest(snapshot, name, documents, { operation, namespace, userInfo });
 
-  for (const [index, explanation] of explanations.entries()) {
+  for (const [index, explanation] of answers.filter(isExplained).entries()) {
     print(
       options.output === 'json'
         ? printableJson(explanation)
         : (index > 0 ? '\n' : '') + explanationText(explanation),
     );
+  }
+  for (const answer of answers) {
+    if (isExplained(answer)) continue;
+    printNotice(answer.problem);
+    process.exitCode = EXIT.failed;
   }
 }

@@ -1,7 +1,7 @@
 import type { Address } from '@/lib/analysis/admission/endpoints';
 import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
-import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { hasOldObject, type AdmissionRequest } from '@/lib/analysis/admission/request';
 import { skipped, type Verdict } from '@/lib/analysis/admission/verdict';
 import { cellFor } from '@/lib/analysis/coverage/coverage';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
@@ -82,14 +82,22 @@ function notesOn(
   return [
     'Nothing was sent to the cluster.',
     mutates && 'A mutation can change labels or fields, and with them which later webhooks match.',
-    request.object &&
-      'The object is taken as given. The API server would first fill in its defaults.',
+    request.object && 'The object is taken as whole, with its defaults filled in.',
+    request.manifest &&
+      'A field that the manifest leaves out is unknown, because it may have a default.',
+    request.name &&
+      hasOldObject(request) &&
+      !request.oldObject &&
+      'The stored object is not read, so only its name is known.',
     unread && `This leaves out ${unread}, which could not be read.`,
   ].filter((note): note is string => Boolean(note));
 }
 
 export function explain(snapshot: Snapshot, given: Request): Explanation {
-  const request = toAdmissionRequest(snapshot, given);
+  return explainAdmission(snapshot, toAdmissionRequest(snapshot, given));
+}
+
+export function explainAdmission(snapshot: Snapshot, request: AdmissionRequest): Explanation {
   const outcome = outcomeOf(snapshot, cellFor(snapshot, request));
   const turns = indexBy(outcome.turns, ({ webhook }) => webhook);
   const judged = snapshot.webhooks.map((webhook): Judged => {

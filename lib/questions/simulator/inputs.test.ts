@@ -1,7 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { GROUP, mutating, validator, webhook } from '@/lib/model/examples/builders';
+import {
+  GROUP,
+  mutating,
+  namespace,
+  rule,
+  validator,
+  webhook,
+} from '@/lib/model/examples/builders';
 import { exampleSnapshot } from '@/lib/model/examples/cluster';
-import { explainManifest, explainRequests, MAX_MANIFEST_OBJECTS } from './inputs';
+import { explainManifest, explainRequests, isExplained, MAX_MANIFEST_OBJECTS } from './inputs';
 
 const snapshot = exampleSnapshot([validator()]);
 const documents = (...values: unknown[]) =>
@@ -32,8 +39,6 @@ describe('requests', () => {
 describe('manifests', () => {
   test.each([
     ['nothing', [], /holds no Kubernetes objects/],
-    ['no kind', [{ apiVersion: 'v1' }], /in:1.*kind/],
-    ['a kind of another group', [{ ...widget, apiVersion: 'v1' }], /no kind "Widget" in v1/],
     ['too many', Array(MAX_MANIFEST_OBJECTS + 1).fill(widget), /limit of 500 objects/],
   ])('refuses %s', (_, values, message) => {
     expect(() => explainManifest(snapshot, 'in', documents(...values), {})).toThrow(message);
@@ -48,11 +53,48 @@ describe('manifests', () => {
     const explained = explainManifest(snapshot, 'in', documents({ kind: 'List', items }), {
       namespace: 'shop',
     });
-    expect(explained.map(({ request }) => request.namespace)).toEqual(['shop', 'own', undefined]);
+    expect(explained.filter(isExplained).map(({ request }) => request.namespace)).toEqual([
+      'shop',
+      'own',
+      undefined,
+    ]);
+  });
+
+  test.each([
+    ['no kind', { apiVersion: 'v1' }, /^in:1.*kind/],
+    ['a kind of another group', { ...widget, apiVersion: 'v1' }, /no kind "Widget" in v1/],
+    ['a version that is not served', { ...widget, apiVersion: `${GROUP}/v9` }, /not served/],
+  ])('reports an object with %s, and explains the others', (_, object, problem) => {
+    expect(explainManifest(snapshot, 'in', documents(object, widget), {})).toMatchObject([
+      { problem: expect.stringMatching(problem) },
+      { request: { name: 'blue' } },
+    ]);
+  });
+
+  test.each([
+    ['a new Namespace that matches', 'CREATE', 'new', { env: 'prod' }, 'called'],
+    ['a new Namespace that does not', 'CREATE', 'new', {}, 'skipped'],
+    ['a Namespace that is relabelled', 'UPDATE', 'shop', { env: 'dev' }, 'skipped'],
+    ['a Namespace that may keep its label', 'UPDATE', 'shop', {}, 'undecided'],
+    ['a Namespace that is deleted', 'DELETE', 'shop', { env: 'dev' }, 'called'],
+  ])('places an object in %s', (_, operation, name, labels, outcome) => {
+    const cluster = exampleSnapshot([
+      namespace('shop', { labels: { env: 'prod' } }),
+      validator({
+        rules: [rule({ operations: ['*'] })],
+        namespaceSelector: { matchLabels: { env: 'prod' } },
+      }),
+    ]);
+    const pasted = documents(
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } },
+      widget,
+    );
+    const [, explained] = explainManifest(cluster, 'in', pasted, { operation, namespace: name });
+    expect(explained).toMatchObject({ [outcome]: [expect.anything()] });
   });
 
   test('ends the chain at a refusal, and never sends the object back', () => {
-    const matchConditions = [{ name: 'fails', expression: 'object.spec.size > 1' }];
+    const matchConditions = [{ name: 'fails', expression: "object.metadata.labels.size == 'big'" }];
     const chain = exampleSnapshot([
       mutating([
         webhook({ name: 'first' }),

@@ -1,22 +1,32 @@
 // The two ways to put requests to the simulator, shared by the command line and the API.
 import * as z from 'zod';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { parseWith } from '@/lib/base/validation';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
-import { explain, type Explanation } from './explain';
+import { explain, explainAdmission, type Explanation } from './explain';
 import {
+  inPastedNamespace,
   objectsIn,
   requestForManifest,
-  requestShape,
   type ManifestOptions,
-  type Request,
-} from './request';
+} from './manifests';
+import { requestShape, type Request } from './request';
 
 export const MAX_MANIFEST_OBJECTS = 500;
 
 interface Document {
   readonly value: unknown;
   readonly line: number;
+}
+
+/** An object of a manifest that cannot be simulated, such as one of a kind that the cluster lacks. */
+export interface Unexplained {
+  readonly problem: string;
+}
+
+export function isExplained<T extends object>(answer: T | Unexplained): answer is T {
+  return !('problem' in answer);
 }
 
 function explainAt(place: string, snapshot: Snapshot, request: Request): Explanation {
@@ -44,12 +54,13 @@ export function explainRequests(
   });
 }
 
+/** One answer for each object, in order. */
 export function explainManifest(
   snapshot: Snapshot,
   name: string,
   documents: readonly Document[],
   options: ManifestOptions,
-): Explanation[] {
+): (Explanation | Unexplained)[] {
   const objects = documents.flatMap(({ value, line }) =>
     objectsIn(value).map((object) => ({ object, place: `${name}:${line}` })),
   );
@@ -60,7 +71,18 @@ export function explainManifest(
       'too-large',
     );
   }
-  return objects.map(({ object, place }) =>
-    explainAt(place, snapshot, requestForManifest(snapshot, object, place, options)),
+  const requests = objects.map(({ object, place }): AdmissionRequest | Unexplained => {
+    try {
+      return requestForManifest(snapshot, object, options);
+    } catch (error) {
+      if (!isUserError(error)) throw error;
+      return { problem: `${place}: ${error.message}` };
+    }
+  });
+  const pasted = requests.filter(isExplained);
+  return requests.map((request) =>
+    isExplained(request)
+      ? explainAdmission(snapshot, inPastedNamespace(snapshot, request, pasted))
+      : request,
   );
 }

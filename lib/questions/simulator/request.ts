@@ -1,22 +1,29 @@
 import * as z from 'zod';
 import { endpointsOf, findEndpoint, type Endpoint } from '@/lib/analysis/admission/endpoints';
-import type { AdmissionRequest, RequestObject } from '@/lib/analysis/admission/request';
+import type { AdmissionRequest, RequestObject, UserInfo } from '@/lib/analysis/admission/request';
 import { UserError } from '@/lib/base/errors';
-import { parseWith } from '@/lib/base/validation';
 import { listOf } from '@/lib/base/words';
-import { lookup } from '@/lib/model/snapshot/lookup';
-import { NAMESPACE_NAME_LABEL, splitApiVersion } from '@/lib/model/snapshot/objects';
+import { NAMESPACE_NAME_LABEL } from '@/lib/model/snapshot/objects';
 import { requireResource } from '@/lib/model/snapshot/resolve';
 import { resourceName, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { hasAllGroups, withImpliedGroups } from './user';
 
 const optionalText = z.string().nullish();
+const textMap = z.record(
+  z.string(),
+  z
+    .string()
+    .nullable()
+    .transform((value) => value ?? ''),
+);
 
-const objectShape = z.looseObject({
+export const objectShape = z.looseObject({
   metadata: z
     .looseObject({
       name: optionalText,
       namespace: optionalText,
-      labels: z.record(z.string(), z.string()).nullish(),
+      labels: textMap.nullish(),
+      annotations: textMap.nullish(),
     })
     .nullish(),
 });
@@ -24,6 +31,8 @@ const objectShape = z.looseObject({
 export const userInfoShape = z.looseObject({
   username: z.string(),
   groups: z.array(z.string()).default([]),
+  uid: z.string().optional(),
+  extra: z.record(z.string(), z.array(z.string())).optional(),
 });
 
 export const requestShape = z.strictObject({
@@ -38,6 +47,7 @@ export const requestShape = z.strictObject({
   oldObject: objectShape.nullish(),
   userInfo: userInfoShape.nullish(),
   dryRun: z.boolean().optional(),
+  options: z.looseObject({}).nullish(),
 });
 
 /** The `request` of `POST /api/v1/explain`. */
@@ -95,6 +105,13 @@ function asAdmitted(
   return { ...given, metadata: Object.fromEntries(fields.filter(([, value]) => !isEmpty(value))) };
 }
 
+/** A user who comes with an object and with all groups is as a review recorded them. */
+function userOf({ userInfo, object, oldObject }: Request): UserInfo | undefined {
+  if (!userInfo) return undefined;
+  const isRecorded = Boolean(object ?? oldObject) && hasAllGroups(userInfo);
+  return isRecorded ? { uid: '', extra: {}, ...userInfo } : withImpliedGroups(userInfo);
+}
+
 export function toAdmissionRequest(snapshot: Snapshot, request: Request): AdmissionRequest {
   const endpoint = requireEndpoint(snapshot, request);
   const operation = endpoint.operations.find((each) => each === request.operation.toUpperCase());
@@ -117,51 +134,8 @@ export function toAdmissionRequest(snapshot: Snapshot, request: Request): Admiss
     name,
     object: asAdmitted(request.object, endpoint, namespace),
     oldObject: asAdmitted(request.oldObject, endpoint, namespace),
-    userInfo: request.userInfo ?? undefined,
+    userInfo: userOf(request),
+    options: request.options ?? undefined,
     dryRun: request.dryRun ?? false,
   };
-}
-
-const manifestShape = objectShape.extend({ apiVersion: z.string(), kind: z.string() });
-
-export type ManifestOptions = Partial<Pick<Request, 'operation' | 'namespace' | 'userInfo'>>;
-
-/** The request that applying or deleting a manifest would make. An update is taken to change nothing. */
-export function requestForManifest(
-  snapshot: Snapshot,
-  value: unknown,
-  place: string,
-  options: ManifestOptions,
-): Request {
-  const object = parseWith(manifestShape, value, place);
-  const { group, version } = splitApiVersion(object.apiVersion);
-  const api = lookup(snapshot)
-    .resourcesByKind.get(object.kind.toLowerCase())
-    ?.find((each) => each.group === group);
-  if (!api) {
-    throw new UserError(
-      `${place}: the cluster has no kind "${object.kind}" in ${object.apiVersion}.`,
-      'not-found',
-    );
-  }
-  return {
-    group,
-    version,
-    resource: api.plural,
-    operation: options.operation ?? 'CREATE',
-    namespace: api.namespaced
-      ? object.metadata?.namespace || options.namespace || 'default'
-      : undefined,
-    object,
-    oldObject: object,
-    userInfo: options.userInfo,
-  };
-}
-
-/** The objects of a document: its items if it is a List. */
-export function objectsIn(value: unknown): unknown[] {
-  const list = z
-    .object({ kind: z.string().endsWith('List'), items: z.array(z.unknown()) })
-    .safeParse(value);
-  return list.success ? list.data.items : [value];
 }

@@ -5,7 +5,7 @@ import { parseWith } from '@/lib/base/validation';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { against, proposing, type Comparison } from '@/lib/questions/diff/compare';
 import { explain, type Explanation } from '@/lib/questions/simulator/explain';
-import { explainManifest } from '@/lib/questions/simulator/inputs';
+import { explainManifest, type Unexplained } from '@/lib/questions/simulator/inputs';
 import { requestShape, userInfoShape } from '@/lib/questions/simulator/request';
 import { triage, type Triage } from '@/lib/questions/triage/triage';
 import type { ClusterState } from '@/lib/server/cluster-state';
@@ -35,7 +35,7 @@ export async function answerExplain(cluster: ClusterState, request: Request): Pr
 export async function answerManifest(
   cluster: ClusterState,
   request: Request,
-): Promise<Explanation[]> {
+): Promise<(Explanation | Unexplained)[]> {
   const { manifest, ...options } = parseWith(manifestBody, await readBody(request), 'The request');
   return explainManifest(
     loadedAnalysis(cluster).snapshot,

@@ -17,6 +17,19 @@ export function open(fields: Readonly<Record<string, unknown>> = {}): Open {
   return { [OPEN]: fields };
 }
 
+/** A list that has these items, and may have others around them. */
+export function openList(items: readonly unknown[]): Open {
+  return open();
+}
+
+function isWhole(value: unknown): boolean {
+  return (
+    typeof value !== 'object' ||
+    value === null ||
+    (!isOpen(value) && Object.values(value).every(isWhole))
+  );
+}
+
 function isOpen(value: unknown): value is Open {
   return typeof value === 'object' && value !== null && OPEN in value;
 }
@@ -43,7 +56,7 @@ export function valueAt(value: unknown, [name, ...rest]: readonly string[]): unk
 
 export function knows(root: Open, { path, presenceOnly }: Reference): boolean {
   const value = valueAt(root, path);
-  return value !== undefined && (presenceOnly || !isOpen(value));
+  return value !== undefined && (presenceOnly || isWhole(value));
 }
 
 const containerToCel = memoize((value: object): CelInput => {
