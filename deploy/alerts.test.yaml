@@ -66,6 +66,22 @@ tests:
               summary: Hookscope cannot read locked, so its findings there may be out of date.
               runbook_url: https://hookscope.example.com/clusters?cluster=locked
 
+  - name: failing open alerts soon, and a refusal is left to its finding
+    interval: 1m
+    input_series:
+      - series: 'hookscope_webhook_failing{job="hookscope", cluster="prod", webhook="a.acme.dev", failure_policy="Ignore"}'
+        values: 1x10
+      - series: 'hookscope_webhook_failing{job="hookscope", cluster="prod", webhook="b.acme.dev", failure_policy="Fail"}'
+        values: 1x10
+    alert_rule_test:
+      - alertname: HookscopeFailingOpen
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, cluster: prod, webhook: a.acme.dev }
+            exp_annotations:
+              summary: Requests pass unchecked by a.acme.dev in prod.
+              runbook_url: https://hookscope.example.com/webhooks/a.acme.dev?cluster=prod
+
   - name: checks that are not evaluated are counted
     interval: 1m
     input_series:

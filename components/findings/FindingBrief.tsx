@@ -21,6 +21,11 @@ export function FindingBrief({ finding }: { finding: FindingView }): ReactNode {
       {callsForAction(finding) && (
         <>
           <FixDetails fix={fix} finding={id} />
+          {finding.wayOut && (
+            <AppLink href={links.finding(id)} className="link block py-0.5 font-semibold">
+              Ways to let requests through meanwhile →
+            </AppLink>
+          )}
           <AppLink href={links.check(check)} className="link inline-block py-0.5">
             Runbook: {check} →
           </AppLink>

@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { WayOut } from '@/components/triage/WayOut';
 import { AppLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
 import { Loaded } from '@/components/ui/Loaded';
@@ -13,6 +14,7 @@ import { usePageView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import { typeOfKind } from '@/lib/model/snapshot/snapshot';
 import type { FindingView } from '@/lib/present/views/findings';
+import { Blocked } from './Blocked';
 import { FixDetails } from './FixDetails';
 import { SeverityBadge } from './SeverityBadge';
 
@@ -59,6 +61,8 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
     diagnose,
     location,
     runbook,
+    wayOut,
+    failures,
   } = finding;
   return (
     <Page
@@ -88,17 +92,17 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
       )}
       <div className="grid items-start gap-5 lg:grid-cols-[2fr_1fr]">
         <div className="min-w-0 space-y-5">
-          <Section title="Fix">
-            <div className="card space-y-2 p-4">
-              <FixDetails fix={fix} finding={id} />
-              {severity === 'critical' && (
-                <p className="text-muted">
-                  To let requests through meanwhile, paste the error into{' '}
-                  <AppLink href={links.triage()}>triage</AppLink>.
-                </p>
-              )}
-            </div>
-          </Section>
+          {wayOut ? (
+            <Section title="Way out">
+              <WayOut steps={[{ action: 'cure', title: 'Remove the cause', ...fix }, ...wayOut]} />
+            </Section>
+          ) : (
+            <Section title="Fix">
+              <div className="card p-4">
+                <FixDetails fix={fix} finding={id} />
+              </div>
+            </Section>
+          )}
           <Section title="Check it with kubectl">
             <CopyableCode label="Diagnostic command">{diagnose}</CopyableCode>
           </Section>
@@ -118,9 +122,12 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
             )}
           </Section>
         </div>
-        <Section title="Affected objects">
-          <Related {...finding} />
-        </Section>
+        <div className="min-w-0 space-y-5">
+          {failures && <Blocked {...failures} />}
+          <Section title="Affected objects">
+            <Related {...finding} />
+          </Section>
+        </div>
       </div>
     </Page>
   );

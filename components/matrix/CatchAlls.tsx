@@ -15,7 +15,7 @@ export function CatchAlls({ catchAlls }: Pick<MatrixView, 'catchAlls'>): ReactNo
             {webhook.webhook}
           </AppLink>{' '}
           ({webhook.type}, fails {webhook.failsOpen ? 'open' : 'closed'}
-          {webhook.down && <strong className="text-critical">, backend down</strong>})
+          {webhook.down && <strong className="text-critical">, calls failing</strong>})
         </Fragment>
       ))}
     </p>

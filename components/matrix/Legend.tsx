@@ -17,9 +17,11 @@ function notesOn(blocks: readonly MatrixBlock[]): string[] {
     cells.some(({ storage }) => storage) && '★ stored',
     cells.some(({ conversionDown }) => conversionDown) && '⇄ conversion down',
     rows.some(({ guardedSubresources }) => guardedSubresources > 0) && '+n guarded subresources',
-    'each lane: create, update, delete',
+    'C U D: create, update, delete',
   ].filter((note) => note !== false);
 }
+
+const lacksPolicies = ({ state, weak }: MarkData): boolean => state === 'unknown' && weak === true;
 
 /** Explains the marks that are on the page, and no others. */
 export function Legend({ blocks }: { blocks: readonly MatrixBlock[] }): ReactNode {
@@ -29,9 +31,15 @@ export function Legend({ blocks }: { blocks: readonly MatrixBlock[] }): ReactNod
     ...states.map((state): (typeof entries)[number] => [
       STATE_LABELS[state],
       { state },
-      (mark) => mark.state === state || (state === 'policy' && mark.withPolicy),
+      (mark) =>
+        (mark.state === state && !lacksPolicies(mark)) || (state === 'policy' && mark.withPolicy),
     ]),
-    ['Catch-all or fail-open only', { state: 'direct', weak: true }, ({ weak }) => weak],
+    [
+      'Catch-all or fail-open only',
+      { state: 'direct', weak: true },
+      (mark) => mark.weak && !lacksPolicies(mark),
+    ],
+    ['No webhook; policies not read', { state: 'unknown', weak: true }, lacksPolicies],
     [
       'A catch-all fails open',
       { state: 'direct', withFailingOpen: true },

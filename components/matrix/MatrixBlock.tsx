@@ -19,7 +19,24 @@ interface Props {
 }
 
 const LANE_NAMES = { mutating: 'mutate', validating: 'validate' };
-const HEADER = 'sticky top-0 z-2 h-10 bg-raised text-left font-normal';
+const HEADER = 'sticky top-0 z-2 h-13 bg-raised text-left font-normal';
+
+function LaneHeadings({ types }: Pick<Props, 'types'>): ReactNode {
+  return (
+    <span className="flex text-xs leading-3.5 text-muted">
+      {types.map((type) => (
+        <span key={type} className="w-15.5">
+          {LANE_NAMES[type]}
+          <span aria-hidden className="flex gap-1 text-[10px] *:w-3.5 *:text-center">
+            <span>C</span>
+            <span>U</span>
+            <span>D</span>
+          </span>
+        </span>
+      ))}
+    </span>
+  );
+}
 
 function Block({
   block,
@@ -64,13 +81,7 @@ function Block({
             version ? (
               <th key={index} scope="col" className={`${HEADER} px-1.5`}>
                 <span className="block font-mono text-sm leading-4">{version}</span>
-                <span className="flex text-xs leading-4 text-muted">
-                  {types.map((type) => (
-                    <span key={type} className="w-15.5">
-                      {LANE_NAMES[type]}
-                    </span>
-                  ))}
-                </span>
+                <LaneHeadings types={types} />
               </th>
             ) : (
               <td key={index} className={HEADER} />

@@ -79,7 +79,7 @@ export function MatrixCell({ id, name, cell, isSelected, onOpen }: Props): React
       aria-label={label}
       aria-expanded={isSelected}
       onClick={() => onOpen(id)}
-      className={`${frame} scroll-mt-14 -outline-offset-2 hover:bg-raised aria-expanded:bg-selected aria-expanded:ring-2 aria-expanded:ring-link aria-expanded:ring-inset`}
+      className={`${frame} scroll-mt-16 -outline-offset-2 hover:bg-raised aria-expanded:bg-selected aria-expanded:ring-2 aria-expanded:ring-link aria-expanded:ring-inset`}
     >
       <Lanes {...cell} />
     </button>

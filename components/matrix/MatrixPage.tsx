@@ -15,6 +15,7 @@ import { Matrix } from './Matrix';
 import type { MatrixActions } from './MatrixRow';
 import { Summary } from './Summary';
 import { Toolbar } from './Toolbar';
+import { Verdict } from './Verdict';
 
 const ACTIONS: MatrixActions = {
   openCell: (cell) => setUrlQuery({ cell }, 'push'),
@@ -78,6 +79,7 @@ export function MatrixPage(): ReactNode {
           {(view) => (
             <div className="space-y-3 px-5 py-4">
               <h1 className="sr-only">Coverage matrix</h1>
+              <Verdict {...view.verdict} />
               <Summary {...view} />
               <Toolbar {...view} />
               <CatchAlls {...view} />

@@ -1,6 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { badgeClasses } from '@/components/ui/Badge';
 import { own } from '@/lib/base/collections';
+import { count } from '@/lib/base/words';
 import { cellParameter, inCluster, links } from '@/lib/model/links/links';
 import type { MatrixCells, MatrixRow as RowData } from '@/lib/present/views/matrix-rows';
 import { MatrixCell } from './MatrixCell';
@@ -51,7 +52,7 @@ function Cells({
   });
 }
 
-function Flags({ row, actions }: Props): ReactNode {
+function Flags({ row, cluster, actions }: Props): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-1.5 py-0.5">
       {row.flags.map(({ check, label, severity }) => (
@@ -65,6 +66,14 @@ function Flags({ row, actions }: Props): ReactNode {
           <span className={badgeClasses(severity)}>{label}</span>
         </button>
       ))}
+      {row.infoCount > 0 && (
+        <a
+          href={inCluster(links.resource(row.name), cluster)}
+          className="py-1 text-xs whitespace-nowrap text-muted hover:text-link hover:underline"
+        >
+          {count(row.infoCount, 'note')}
+        </a>
+      )}
       {row.note && <span className="text-xs whitespace-nowrap text-muted">{row.note}</span>}
     </div>
   );

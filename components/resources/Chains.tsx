@@ -9,10 +9,14 @@ import { OutcomeNotice } from './OutcomeNotice';
 
 const PARTS = { ...STATE_LABELS, none: 'Skipped', policy: 'Applies' };
 
-function Link({ name, href, type, isPolicy, reason, ...mark }: ChainLink): ReactNode {
+function Link({ link, position }: { link: ChainLink; position?: number }): ReactNode {
+  const { name, href, type, isPolicy, reason, ...mark } = link;
   const part = PARTS[mark.state].toLowerCase();
   return (
     <li className="card flex gap-2 px-2.5 py-2">
+      <span aria-hidden className="w-3 shrink-0 text-right text-muted tabular-nums">
+        {position}
+      </span>
       <span>
         <Mark {...mark} />
       </span>
@@ -48,7 +52,7 @@ export function Chains({ resource, endpoint, namespace }: Props): ReactNode {
   return (
     <div className="space-y-3">
       {bypass && <Notice tone="warning">{bypass}</Notice>}
-      {chains.map(({ operations, outcome, links: chain }) => (
+      {chains.map(({ operations, outcome, links: chain, skipped }) => (
         <div key={operations.join()} className="space-y-1.5">
           <div className="flex items-baseline justify-between">
             <h3 className="eyebrow">{listOf(operations)}</h3>
@@ -67,12 +71,29 @@ export function Chains({ resource, endpoint, namespace }: Props): ReactNode {
             </AppLink>
           </div>
           <OutcomeNotice {...outcome} />
-          {chain.length === 0 && <p className="text-muted">{whenEmpty}</p>}
+          {chain.length + skipped.length === 0 && <p className="text-muted">{whenEmpty}</p>}
           <ol className="space-y-1.5">
             {chain.map((link, index) => (
-              <Link key={index} {...link} />
+              <Link
+                key={index}
+                link={link}
+                position={link.state === 'bypassed' ? undefined : index + 1}
+              />
             ))}
           </ol>
+          {skipped.length > 0 && (
+            <details className="space-y-1.5">
+              <summary className="py-0.5 text-muted">
+                {chain.length === 0 && 'Nothing is called. '}
+                {skipped.length} skipped
+              </summary>
+              <ul className="space-y-1.5">
+                {skipped.map((link, index) => (
+                  <Link key={index} link={link} />
+                ))}
+              </ul>
+            </details>
+          )}
         </div>
       ))}
     </div>

@@ -9,7 +9,7 @@ import { useChoices } from './choices';
 
 const COSTS: Record<Step['action'], readonly [Tone, string]> = {
   cure: ['good', 'Keeps all protection'],
-  exclude: ['info', 'Turns the webhook off for one namespace'],
+  exclude: ['info', 'Turns the webhook off there'],
   'fail-open': ['warning', 'Lets all requests pass while the webhook fails'],
   delete: ['critical', 'Last resort'],
 };

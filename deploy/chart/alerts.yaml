@@ -13,6 +13,16 @@ groups:
           summary: 'An admission webhook is refusing requests in {{ $labels.cluster }}: {{ $labels.check }}.'
           runbook_url: 'https://hookscope.example.com/checks/{{ $labels.check }}?cluster={{ $labels.cluster | urlquery }}'
 
+      # Nobody sees an error while this lasts, so it does not wait as long as other warnings.
+      - alert: HookscopeFailingOpen
+        expr: max by (cluster, webhook) (hookscope_webhook_failing{job="hookscope", failure_policy="Ignore"}) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'Requests pass unchecked by {{ $labels.webhook }} in {{ $labels.cluster }}.'
+          runbook_url: 'https://hookscope.example.com/webhooks/{{ $labels.webhook | urlquery }}?cluster={{ $labels.cluster | urlquery }}'
+
       # This covers expiring CA bundles: the check knows which of them are rotated.
       - alert: HookscopeWarningFinding
         expr: max by (cluster, check) (hookscope_findings{job="hookscope", severity="warning"}) > 0

@@ -29,3 +29,12 @@ export function nearMatches(wanted: string, candidates: Iterable<string>, limit 
     .slice(0, limit)
     .map(({ candidate }) => candidate);
 }
+
+/** "03:02 UTC", as the logs and Events beside it are. */
+export function clockTime(time: string): string {
+  return `${new Date(time).toISOString().slice(11, 16)} UTC`;
+}
+
+export function sentences(...parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' ');
+}

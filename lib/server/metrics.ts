@@ -1,6 +1,8 @@
 import { Gauge, Registry } from 'prom-client';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
+import { callsOf } from '@/lib/analysis/coverage/coverage';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { reportOf } from '@/lib/analysis/report/report';
@@ -19,8 +21,8 @@ interface Metric {
   samples(analysis: Analysis, now: number): readonly Sample[];
 }
 
-/** Configuration names are the only label values that a cluster chooses, so they are capped. */
-const MAX_EXPIRY_SERIES = 100;
+/** Series whose label values a cluster chooses are capped. */
+const MAX_NAMED_SERIES = 100;
 
 const METRICS: readonly Metric[] = [
   {
@@ -35,6 +37,12 @@ const METRICS: readonly Metric[] = [
     labels: ['check', 'severity'],
     samples: (analysis) =>
       findingCounts(analysis, { accepted: true }).filter(({ value }) => value > 0),
+  },
+  {
+    name: 'hookscope_webhook_failing',
+    help: '1 for each webhook whose calls fail now, be its backend down or the failures observed.',
+    labels: ['type', 'configuration', 'webhook', 'failure_policy'],
+    samples: failingSamples,
   },
   {
     name: 'hookscope_check_evaluated',
@@ -95,6 +103,16 @@ function findingCounts(analysis: Analysis, { accepted }: { accepted: boolean }):
   });
 }
 
+function failingSamples({ snapshot }: Analysis): Sample[] {
+  return [...failingWebhooks(snapshot).keys()]
+    .filter((webhook) => callsOf(snapshot, webhook).length > 0)
+    .slice(0, MAX_NAMED_SERIES)
+    .map(({ type, configuration, webhook, failurePolicy }) => ({
+      labels: { type, configuration, webhook, failure_policy: failurePolicy },
+      value: 1,
+    }));
+}
+
 function evaluatedChecks(analysis: Analysis): Sample[] {
   const missed = new Set(reportOf(analysis).notEvaluated.map(({ check }) => check));
   return CHECKS.map(({ id }) => ({ labels: { check: id }, value: Number(!missed.has(id)) }));
@@ -127,5 +145,5 @@ function caExpiries({ snapshot }: Analysis): Sample[] {
         : [];
     })
     .sort((a, b) => a.value - b.value)
-    .slice(0, MAX_EXPIRY_SERIES);
+    .slice(0, MAX_NAMED_SERIES);
 }

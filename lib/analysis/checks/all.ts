@@ -1,4 +1,8 @@
 // One line per check. Their order here does not matter.
+export { callsFailing } from './observed/calls-failing';
+export { callsSlow } from './observed/calls-slow';
+export { failingOpen } from './observed/failing-open';
+
 export { caBundleExpiry } from './backends/ca-bundle-expiry';
 export { caBundleUnusable } from './backends/ca-bundle-unusable';
 export { caInjectionBroken } from './backends/ca-injection-broken';

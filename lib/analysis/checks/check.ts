@@ -5,6 +5,7 @@ import type { Impact } from '@/lib/analysis/outcome/impact';
 import type { Config } from '@/lib/model/config/config';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
+import type { Counters } from '@/lib/model/snapshot/traffic';
 import type { Family } from './families';
 import type { Severity } from './severity';
 
@@ -17,6 +18,29 @@ export interface Subject {
 export interface Evidence {
   readonly field: string;
   readonly value: string;
+}
+
+export interface ObservedFailures {
+  readonly first: string;
+  readonly last: string;
+  /** From the API server's counters. */
+  readonly counts?: { readonly calls: number; readonly failed: number };
+  /** Of the requests that failed, as far as Events and conditions tell. The latest first. */
+  readonly namespaces: readonly string[];
+  readonly resources: readonly string[];
+  /** The objects that could not go on. `quote` is their reporter's own, untrusted text. */
+  readonly blocked: readonly {
+    readonly kind: string;
+    readonly namespace?: string;
+    readonly name: string;
+    readonly webhook?: string;
+    readonly reporter: string;
+    readonly quote: string;
+    readonly count: number;
+    readonly last: string;
+  }[];
+  /** How many more are blocked. */
+  readonly omitted: number;
 }
 
 /** What a finding is about. `subjects.ts` builds these. */
@@ -38,6 +62,8 @@ export interface Observation extends Topic {
   /** Why calls fail or a backend is down, as a code. `detail` narrows it. */
   readonly cause?: string;
   readonly detail?: string;
+  /** Set when calls have been seen to fail. */
+  readonly failures?: ObservedFailures;
   readonly evidence: readonly Evidence[];
   readonly fix: Fix;
 }
@@ -65,6 +91,8 @@ export interface Runbook {
 export interface Example {
   readonly given?: readonly ClusterObject[];
   readonly config?: Partial<Config>;
+  /** The counters of the faulty cluster. */
+  readonly counters?: readonly Counters[];
   readonly faulty: readonly ClusterObject[];
   readonly fixed: readonly ClusterObject[];
 }
@@ -80,6 +108,8 @@ export interface Check {
   readonly inputs: readonly InputName[];
   /** It judges what is running, which partial manifests do not show. */
   readonly needsRuntimeState?: true;
+  /** It reads the API server's counters, which a one-off command does only when asked to. */
+  readonly needsCounters?: true;
   /** Failed calls with these causes become the evidence of its finding, and make it critical. */
   readonly explains?: readonly Cause[];
   readonly runbook: Runbook;

@@ -1,5 +1,6 @@
 /** The groups of checks, with their titles. A family's id is also a value of the `flag` filter. */
 export const FAMILIES = {
+  observed: 'Observed calls',
   backends: 'Backends and TLS',
   lockouts: 'Lock-outs',
   matching: 'Matching',

@@ -21,7 +21,11 @@ import { runChecks } from './run';
 import { contextOf, type Cluster } from './test-cases';
 
 function exampleOf({ example }: Check, state: 'faulty' | 'fixed'): Cluster {
-  return { given: [...(example.given ?? []), ...example[state]], config: example.config };
+  return {
+    given: [...(example.given ?? []), ...example[state]],
+    config: example.config,
+    counters: state === 'faulty' ? example.counters : [],
+  };
 }
 
 const audit = (cluster: Cluster, checks = CHECKS) => runChecks(checks, contextOf(cluster));

@@ -1,3 +1,4 @@
+import { whyNoCounters } from '@/lib/analysis/evidence/counted';
 import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
 import { compareText, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
@@ -7,6 +8,7 @@ import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Check, CheckContext, Observation } from './check';
+import { mergeExplained } from './merge-explained';
 import { SEVERITIES } from './severity';
 
 export interface CheckFinding extends Omit<Observation, 'key'> {
@@ -19,6 +21,8 @@ export interface NotEvaluated {
   readonly reason: string;
   /** The check ran, and only this part of its job was left undone. */
   readonly partial?: true;
+  /** It needs counters that nobody asked to have read. */
+  readonly unrequested?: true;
   /** The check itself failed, which is a bug in Hookscope. */
   readonly crashed?: true;
 }
@@ -39,6 +43,11 @@ function obstacleTo(check: Check, { snapshot }: CheckContext): string | undefine
 function runCheck(check: Check, context: CheckContext): CheckResults {
   const obstacle = obstacleTo(check, context);
   if (obstacle) return { findings: [], notEvaluated: [{ check: check.id, reason: obstacle }] };
+  const unread = check.needsCounters && whyNoCounters(context.snapshot);
+  if (unread) {
+    const unrequested = context.snapshot.traffic ? undefined : true;
+    return { findings: [], notEvaluated: [{ check: check.id, reason: unread, unrequested }] };
+  }
   try {
     const results = [...check.run(context)];
     const gaps = unique(
@@ -70,8 +79,9 @@ const resultsOf = derived((snapshot: Snapshot, check: Check, config: Config, kub
 export function runChecks(checks: readonly Check[], context: CheckContext): CheckResults {
   const { snapshot, config, kubectl } = context;
   const results = checks.map((check) => resultsOf(snapshot, check, config, kubectl));
-  const findings = results.flatMap((result) =>
-    result.findings.toSorted((a, b) => compareText(a.id, b.id)),
+  const findings = mergeExplained(
+    checks,
+    results.flatMap((result) => result.findings.toSorted((a, b) => compareText(a.id, b.id))),
   );
   return {
     findings: SEVERITIES.flatMap((severity) =>

@@ -21,13 +21,18 @@ export function subjectOf({ type, configuration, webhook }: WebhookRef): Subject
 }
 
 /** A subject that names no webhook stands for its whole configuration. */
-export function isAbout(subject: Subject, { type, configuration, webhook }: WebhookRef): boolean {
+function isAbout(subject: Subject, { type, configuration, webhook }: WebhookRef): boolean {
   return (
     subject.name === configuration &&
     subject.kind === configurationKind(type) &&
     (subject.webhook ?? webhook) === webhook
   );
 }
+
+export const webhooksAmong = derived(
+  (snapshot: Snapshot, subjects: readonly Subject[]): readonly Webhook[] =>
+    snapshot.webhooks.filter((webhook) => subjects.some((subject) => isAbout(subject, webhook))),
+);
 
 /** The resources that a webhook is about. What only a catch-all rule reaches does not count. */
 export const namedResources = derived(

@@ -18,6 +18,7 @@ export interface Cluster extends ExampleOptions {
 interface Expected {
   readonly severity?: Severity;
   readonly message?: string;
+  readonly cause?: string;
   readonly summary?: string;
   readonly withheld?: string;
   readonly run?: string;
@@ -40,9 +41,9 @@ export function contextOf({ given, config, ...options }: Cluster): CheckContext 
   };
 }
 
-function textsOf({ severity, message, fix }: CheckFinding): Expected {
+function textsOf({ severity, message, cause, fix }: CheckFinding): Expected {
   const run = fix.commands?.map((command) => command.run).join('\n');
-  return { ...fix, severity, message, run, snippet: fix.snippet?.text };
+  return { ...fix, severity, message, cause, run, snippet: fix.snippet?.text };
 }
 
 function matcherFor(expected: Expected): object {

@@ -36,7 +36,7 @@ export interface Situation extends Reason {
 }
 
 /** The backend's namespace, if the backend needs new pods and the webhook stands in their way. */
-function deadlockedNamespace(snapshot: Snapshot, webhook: Webhook): string | undefined {
+export function deadlockedNamespace(snapshot: Snapshot, webhook: Webhook): string | undefined {
   const namespace = webhook.backend.service?.namespace;
   const endpoint = findEndpoint(snapshot, {
     group: '',
@@ -104,20 +104,24 @@ function exclusionStep(context: FixContext, situation: Situation): Step | undefi
   };
 }
 
+export function failOpenStep(context: FixContext, webhook: Webhook): Step | undefined {
+  if (webhook.failurePolicy === 'Ignore') return undefined;
+  return { action: 'fail-open', title: 'Fail open', ...failOpenFix(context, webhook) };
+}
+
+export function deletionStep(context: FixContext, webhook: Webhook): Step {
+  const fix = deletionFix(context, configurationFor(context.snapshot, webhook));
+  return { action: 'delete', title: 'Delete the configuration', ...fix };
+}
+
 function escapeStep(context: FixContext, escape: Escape, situation: Situation): Step | undefined {
-  const { webhook } = situation;
   switch (escape) {
     case 'exclude':
       return exclusionStep(context, situation);
     case 'fail-open':
-      if (webhook.failurePolicy === 'Ignore') return undefined;
-      return { action: escape, title: 'Fail open', ...failOpenFix(context, webhook) };
+      return failOpenStep(context, situation.webhook);
     case 'delete':
-      return {
-        action: escape,
-        title: 'Delete the configuration',
-        ...deletionFix(context, configurationFor(context.snapshot, webhook)),
-      };
+      return deletionStep(context, situation.webhook);
   }
 }
 

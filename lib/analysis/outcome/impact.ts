@@ -6,10 +6,11 @@ import {
   type Cell,
   type WebhookEntry,
 } from '@/lib/analysis/coverage/coverage';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { groupBy, unique } from '@/lib/base/collections';
 import { resultKeeper } from '@/lib/base/memoize';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
-import { failingWebhooks, failsOpen, isAlwaysRefused, outcomeOf } from './outcome';
+import { failsOpen, isAlwaysRefused, outcomeOf } from './outcome';
 
 /** Worst first. */
 export const IMPACTS = ['refused', 'unchecked'] as const;

@@ -155,3 +155,11 @@ test.each([
 ] as const)('with %s unread the lane is %s', (input, state) => {
   expect(lane([direct], [], { forbidden: [input] })).toEqual({ state });
 });
+
+test('does not say "none" where the policies could not be read', () => {
+  const forbidden = ['validatingadmissionpolicies'] as const;
+  expect(lane([], [guard, binding('guard')], { forbidden })).toEqual({
+    state: 'unknown',
+    weak: true,
+  });
+});

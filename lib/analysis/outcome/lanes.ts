@@ -6,6 +6,7 @@ import {
   type PolicyEntry,
   type WebhookEntry,
 } from '@/lib/analysis/coverage/coverage';
+import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import { unknownInputs, type Snapshot, type WebhookType } from '@/lib/model/snapshot/snapshot';
 import type { Outcome, Refusal, Turn } from './outcome';
 
@@ -28,7 +29,7 @@ export type LaneState = (typeof LANE_STATES)[number];
 /** One type of admission, for one operation on one endpoint. */
 export interface Lane {
   readonly state: LaneState;
-  /** Only catch-all or fail-open webhooks reach it, or only policies that do not deny. */
+  /** Only catch-all or fail-open webhooks reach it, or only policies that do not deny. If unknown: only policies are. */
   readonly weak?: true;
   /** A policy applies as well as webhooks. */
   readonly withPolicy?: true;
@@ -64,6 +65,11 @@ export function isWeak(entry: WebhookEntry): boolean {
   return entry.webhook.failurePolicy === 'Ignore' || isByCatchAll(entry);
 }
 
+const POLICY_INPUTS_OF = {
+  mutating: POLICY_INPUTS.filter((name) => name.startsWith('mutating')),
+  validating: POLICY_INPUTS.filter((name) => name.startsWith('validating')),
+};
+
 function foremost(states: readonly LaneState[]): LaneState {
   return LANE_STATES.find((each) => states.includes(each)) ?? 'none';
 }
@@ -89,6 +95,10 @@ export function laneOf(snapshot: Snapshot, cell: Cell, outcome: Outcome, type: W
   ]);
   const catchAllFails = turns.some((turn) => turn.isFailing && isBackground(turn));
   if (shown === 'none' && catchAllFails) return { state: 'failing-open', weak: true };
+
+  if (shown === 'none' && unknownInputs(snapshot, POLICY_INPUTS_OF[type]).length > 0) {
+    return { state: 'unknown', weak: true };
+  }
 
   const isCalled = isCall({ role: shown });
   const weak =

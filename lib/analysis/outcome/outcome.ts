@@ -10,10 +10,10 @@ import {
   type PolicyEntry,
   type WebhookEntry,
 } from '@/lib/analysis/coverage/coverage';
-import { healthOf, isDown } from '@/lib/analysis/health/backend';
+import { failingConversions, failingWebhooks, type Share } from '@/lib/analysis/evidence/failing';
+import { healthOf } from '@/lib/analysis/health/backend';
 import { storedVersionsOf, versionsNeedingConversion } from '@/lib/analysis/health/conversion';
 import { unique } from '@/lib/base/collections';
-import { derived } from '@/lib/base/derived';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import {
   unknownInputs,
@@ -35,6 +35,8 @@ export interface Refusal {
 export interface Turn extends WebhookEntry {
   /** It matches, and calls to its backend fail. */
   readonly isFailing: boolean;
+  /** It matches every request, and every call fails. */
+  readonly failsAlways: boolean;
   /** What it does to the requests that get this far. */
   readonly refusal?: Refusal;
   /** Set when no request gets this far. */
@@ -56,13 +58,13 @@ export interface Outcome {
   readonly refusals: readonly Refusal[];
 }
 
-export const failingWebhooks = derived(
-  (snapshot: Snapshot): ReadonlySet<Webhook> =>
-    new Set(snapshot.webhooks.filter((webhook) => isDown(snapshot, webhook))),
-);
+function conversionFailure(snapshot: Snapshot, { api }: Endpoint): Share | undefined {
+  return api.conversion && failingConversions(snapshot).get(api);
+}
 
-function isConversionDown(snapshot: Snapshot, { api: { conversion } }: Endpoint): boolean {
-  return conversion !== undefined && healthOf(snapshot, conversion).state === 'down';
+/** Where only some calls fail, no request is certain to be refused. */
+function limitedTo(share: Share, refusal: Refusal | undefined): Refusal | undefined {
+  return refusal && share === 'some' ? { ...refusal, certain: false } : refusal;
 }
 
 /** A Scale is the same in every version. */
@@ -70,7 +72,7 @@ function isSentConverted({ match }: Verdict, { kind, api }: Endpoint): boolean {
   return match?.converted === true && kind === api.kind;
 }
 
-function isCertainCall({ verdict }: WebhookEntry | PolicyEntry): boolean {
+function isCertainCall({ verdict }: WebhookEntry): boolean {
   return verdict.outcome === 'called';
 }
 
@@ -95,18 +97,27 @@ function turnOf(
   snapshot: Snapshot,
   { endpoint }: Cell,
   entry: WebhookEntry,
-  isFailing: boolean,
+  failure?: Share,
 ): Turn {
   const { webhook, verdict, role } = entry;
-  const refusalBeforeCall =
-    isSentConverted(verdict, endpoint) && isConversionDown(snapshot, endpoint)
-      ? conversionRefusal(webhook, verdict)
-      : verdictRefusal(webhook, verdict);
+  const conversion = isSentConverted(verdict, endpoint) && conversionFailure(snapshot, endpoint);
+  const refusalBeforeCall = conversion
+    ? limitedTo(conversion, conversionRefusal(webhook, verdict))
+    : verdictRefusal(webhook, verdict);
+  const isFailing = isCall(entry) && failure !== undefined;
+  const failsAlways = isCertainCall(entry) && failure === 'all';
   const failedCall: Refusal | undefined =
     isFailing && webhook.failurePolicy === 'Fail'
-      ? { cause: 'backend', by: webhook, certain: isCertainCall(entry) }
+      ? { cause: 'backend', by: webhook, certain: failsAlways }
       : undefined;
-  return { webhook, verdict, role, isFailing, refusal: refusalBeforeCall ?? failedCall };
+  return {
+    webhook,
+    verdict,
+    role,
+    isFailing,
+    failsAlways,
+    refusal: refusalBeforeCall ?? failedCall,
+  };
 }
 
 function policyRefusal(
@@ -115,22 +126,29 @@ function policyRefusal(
   entry: PolicyEntry,
 ): Refusal | undefined {
   const { policy, verdict } = entry;
-  if (isSentConverted(verdict, endpoint) && isConversionDown(snapshot, endpoint)) {
-    return policy.failurePolicy === 'Fail' ? conversionRefusal(policy, verdict) : undefined;
+  const conversion = isSentConverted(verdict, endpoint) && conversionFailure(snapshot, endpoint);
+  if (conversion) {
+    return policy.failurePolicy === 'Fail'
+      ? limitedTo(conversion, conversionRefusal(policy, verdict))
+      : undefined;
   }
   return isEnforced(entry) ? verdictRefusal(policy, verdict) : undefined;
 }
 
 /** A write converts to the storage version. An update or a delete first reads the stored object. */
 function storageRefusal(snapshot: Snapshot, { endpoint, operation }: Cell): Refusal | undefined {
-  if (!isConversionDown(snapshot, endpoint)) return undefined;
+  const conversion = conversionFailure(snapshot, endpoint);
+  if (!conversion) return undefined;
   const { api, version } = endpoint;
   const stored = storedVersionsOf(snapshot, api);
   const writeFails =
     operation !== 'DELETE' && api.versions.some(({ name, storage }) => storage && name !== version);
   const readMayFail = operation !== 'CREATE' && stored.some((each) => each !== version);
   if (!writeFails && !readMayFail) return undefined;
-  return { cause: 'conversion', certain: writeFails || !stored.includes(version) };
+  return limitedTo(conversion, {
+    cause: 'conversion',
+    certain: writeFails || !stored.includes(version),
+  });
 }
 
 /** Walks the request through the API server, until something refuses all of it. */
@@ -157,7 +175,7 @@ function walk(snapshot: Snapshot, cell: Cell): Pick<Outcome, 'turns' | 'refusals
   const webhooks = (type: WebhookType): Turn[] =>
     cell.webhooks
       .filter(({ webhook }) => webhook.type === type)
-      .map((entry) => turnOf(snapshot, cell, entry, isCall(entry) && failing.has(entry.webhook)));
+      .map((entry) => turnOf(snapshot, cell, entry, failing.get(entry.webhook)));
 
   const storage = storageRefusal(snapshot, cell);
   const readsFirst = cell.operation !== 'CREATE';
@@ -211,7 +229,12 @@ export function outcomeOf(snapshot: Snapshot, cell: Cell): Outcome {
   }
   const skipped = turns.filter(failsOpen);
   if (skipped.length > 0) {
-    return { result: 'unchecked', certain: skipped.some(isCertainCall), turns, refusals };
+    return {
+      result: 'unchecked',
+      certain: skipped.some(({ failsAlways }) => failsAlways),
+      turns,
+      refusals,
+    };
   }
   const result = isUnseen(snapshot, cell, turns) ? 'unknown' : 'admitted';
   return { result, certain: result === 'admitted', turns, refusals };

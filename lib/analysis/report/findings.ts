@@ -1,14 +1,18 @@
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { runChecks, type CheckFinding, type NotEvaluated } from '@/lib/analysis/checks/run';
+import type { Step } from '@/lib/analysis/fixes/way-out';
 import { indexBy, own } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import type { Acceptance, Config } from '@/lib/model/config/config';
 import { inCluster, links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Analysis } from './analysis';
+import { escapesFrom } from './escapes';
 
 export interface Finding extends CheckFinding {
   readonly link: string;
+  /** Ways to let requests through until `fix` is done, in order of rising risk. */
+  readonly wayOut?: readonly Step[];
   /** The team's own runbook, from `hookscope.yaml`. */
   readonly runbook?: string;
   readonly accepted?: Omit<Acceptance, 'finding'>;
@@ -102,6 +106,7 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
     return {
       ...finding,
       link: (settings.publicUrl ?? '') + inCluster(links.finding(finding.id), snapshot.cluster.id),
+      wayOut: escapesFrom(analysis, finding),
       runbook: runbookOf(finding, config),
       accepted: acceptance && { reason: acceptance.reason, expires: acceptance.expires },
       location: locationOf(finding, snapshot),

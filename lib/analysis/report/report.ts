@@ -11,6 +11,7 @@ import {
 } from '@/lib/model/snapshot/snapshot';
 import { envelopeOf, type Analysis, type Envelope } from './analysis';
 import { auditOf, checkIdOf, type Audit } from './findings';
+import { headlineOf, type Headline } from './headline';
 
 export interface BackendSummary {
   readonly url: string;
@@ -29,6 +30,7 @@ export interface Conversion {
 }
 
 export interface Report extends Envelope, Audit {
+  readonly verdict: Headline;
   readonly webhooks: readonly ReportedWebhook[];
   readonly policies: readonly Policy[];
   readonly conversions: readonly Conversion[];
@@ -57,6 +59,7 @@ export const reportOf = memoize((analysis: Analysis): Report => {
   const { snapshot } = analysis;
   return {
     ...envelopeOf(snapshot),
+    verdict: headlineOf(analysis),
     ...auditOf(analysis),
     webhooks: snapshot.webhooks.map((webhook) => reportedWebhook(snapshot, webhook)),
     policies: snapshot.policies,

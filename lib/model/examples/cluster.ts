@@ -4,6 +4,7 @@ import type { Capture } from '@/lib/model/snapshot/capture';
 import { INPUT_NAMES, inputOf, type InputName, type InputState } from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Counters } from '@/lib/model/snapshot/traffic';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { crd, runningApp } from './builders';
 
@@ -12,6 +13,8 @@ export interface ExampleOptions {
   readonly now?: string;
   readonly forbidden?: readonly InputName[];
   readonly notRecorded?: readonly InputName[];
+  /** `unread` for a one-off command. */
+  readonly counters?: readonly Counters[] | 'unread';
 }
 
 /**
@@ -27,6 +30,7 @@ export function exampleCapture(
     now = '2026-01-01T00:00:00.000Z',
     forbidden = [],
     notRecorded = [],
+    counters = [],
   } = options;
   const all = [...indexBy([crd(), ...runningApp(), ...objects], objectKey).values()];
   const stateOf = (name: InputName): InputState => {
@@ -36,6 +40,8 @@ export function exampleCapture(
   return {
     cluster: { id: 'example', source: 'files', observedAt: now },
     complete,
+    traffic:
+      counters === 'unread' ? undefined : { state: 'synced', readAt: now, servers: 1, counters },
     inputs: INPUT_NAMES.map((resource) => ({ resource, state: stateOf(resource) })),
     objects: all
       .filter((object) => ![...forbidden, ...notRecorded].some((name) => name === inputOf(object)))

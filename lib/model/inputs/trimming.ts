@@ -41,10 +41,25 @@ export function excerpt(text: string | undefined): string | undefined {
 /** The API server writes a time that is not set as null. */
 export function trimCondition(condition: Condition): Condition {
   const { type, status, reason, message, lastTransitionTime } = condition;
-  return { type, status, reason: shortName(reason), message: excerpt(message), lastTransitionTime: lastTransitionTime ?? undefined };
+  return {
+    type,
+    status,
+    reason: shortName(reason),
+    message: excerpt(message),
+    lastTransitionTime: lastTransitionTime ?? undefined,
+  };
 }
 
 /** An empty list is left out, as the API server leaves it out. */
 export function unlessEmpty<T>(items: readonly T[] | undefined): readonly T[] | undefined {
   return items?.length ? items : undefined;
+}
+
+/** Of `managedFields`, only when the object was last written. */
+export function lastWriteOf({ managedFields = [] }: ObjectMeta): Pick<ObjectMeta, 'managedFields'> {
+  const time = managedFields
+    .flatMap((entry) => entry.time ?? [])
+    .sort()
+    .at(-1);
+  return time ? { managedFields: [{ time }] } : {};
 }

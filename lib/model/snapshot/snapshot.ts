@@ -172,6 +172,12 @@ export function backendUrl({ service, url, path }: Backend): string {
     : (url ?? '');
 }
 
+/** The API server adds `:443` to a Service's address, and drops a path's trailing slash. */
+export function isAt(backend: Backend, url: string): boolean {
+  const plain = (text: string): string => text.replace(/:443(?=\/|$)/, '').replace(/\/$/, '');
+  return plain(backendUrl(backend)) === plain(url);
+}
+
 /** Those of the named inputs that cannot be judged by. */
 export function unknownInputs(
   { inputs }: Pick<Snapshot, 'inputs'>,

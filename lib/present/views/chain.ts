@@ -1,5 +1,5 @@
 import { isCall, isEnforced, type Cell, type PolicyEntry } from '@/lib/analysis/coverage/coverage';
-import { healthOf } from '@/lib/analysis/health/backend';
+import { describeFailing } from '@/lib/analysis/evidence/failing';
 import { summarizeOutcome, type OutcomeSummary } from '@/lib/analysis/outcome/describe';
 import { isWeak, stateOfPolicy, stateOfTurn, type Lane } from '@/lib/analysis/outcome/lanes';
 import { isAttempted, outcomeOf, type Outcome, type Turn } from '@/lib/analysis/outcome/outcome';
@@ -28,7 +28,10 @@ export interface ChainLink extends Lane {
 export interface Chain {
   readonly operations: readonly Operation[];
   readonly outcome: OutcomeSummary;
+  /** In call order, and then those that should be called and are bypassed. */
   readonly links: readonly ChainLink[];
+  /** Those that rightly leave these requests alone. */
+  readonly skipped: readonly ChainLink[];
 }
 
 export interface EndpointView {
@@ -42,7 +45,6 @@ export interface EndpointView {
 
 function webhookLink(snapshot: Snapshot, turn: Turn): ChainLink {
   const { webhook, verdict, role, refusal, stoppedBy } = turn;
-  const health = healthOf(snapshot, webhook.backend);
   const isUnreached = isCall(turn) && stoppedBy !== undefined && stoppedBy !== refusal;
   const details = [
     verdict.message,
@@ -53,8 +55,11 @@ function webhookLink(snapshot: Snapshot, turn: Turn): ChainLink {
       verdict.reason === 'exact-version' &&
       'Another webhook of its backend covers this version.',
     refusal?.cause === 'conversion' && 'The conversion webhook is down.',
-    turn.isFailing && health.message,
-    isAttempted(turn) && webhook.failurePolicy === 'Ignore' && 'It fails open.',
+    turn.isFailing && describeFailing(snapshot, webhook),
+    isAttempted(turn) &&
+      webhook.failurePolicy === 'Ignore' &&
+      !turn.isFailing &&
+      'Requests pass if it fails.',
     isUnreached && 'No request gets this far now.',
   ];
   return {
@@ -93,7 +98,15 @@ function linksOf(snapshot: Snapshot, cell: Cell, outcome: Outcome): ChainLink[] 
 
 function chainOf(snapshot: Snapshot, cell: Cell): Omit<Chain, 'operations'> {
   const outcome = outcomeOf(snapshot, cell);
-  return { outcome: summarizeOutcome(outcome), links: linksOf(snapshot, cell, outcome) };
+  const all = linksOf(snapshot, cell, outcome);
+  const isBypassed = ({ state }: ChainLink): number => Number(state === 'bypassed');
+  return {
+    outcome: summarizeOutcome(outcome),
+    links: all
+      .filter(({ state }) => state !== 'none')
+      .sort((a, b) => isBypassed(a) - isBypassed(b)),
+    skipped: all.filter(({ state }) => state === 'none'),
+  };
 }
 
 function describeBypass(cells: readonly [Cell, ...Cell[]]): string | undefined {

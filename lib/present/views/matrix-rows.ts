@@ -1,17 +1,16 @@
-import type { Subject } from '@/lib/analysis/checks/check';
 import { findCheck } from '@/lib/analysis/checks/registry';
-import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
-import { isAbout } from '@/lib/analysis/checks/subjects';
+import { callsForAction, SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
+import { webhooksAmong } from '@/lib/analysis/checks/subjects';
 import { cellsIn, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
 import { impactOn, type Impact } from '@/lib/analysis/outcome/impact';
 import { laneOf, type Lane } from '@/lib/analysis/outcome/lanes';
 import { outcomeOf } from '@/lib/analysis/outcome/outcome';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
+import { everydayRank } from '@/lib/analysis/report/headline';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/base/collections';
-import { derived } from '@/lib/base/derived';
 import type { Operation } from '@/lib/model/snapshot/objects';
-import type { ApiResource, Snapshot, Webhook, WebhookType } from '@/lib/model/snapshot/snapshot';
+import type { ApiResource, Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
 import { findingsOnResource } from './findings';
 
 export interface Mark extends Lane {
@@ -38,7 +37,10 @@ export interface MatrixRow {
   readonly name: string;
   readonly plural: string;
   readonly cells: MatrixCells;
+  /** What calls for action, worst first. */
   readonly flags: readonly Flag[];
+  /** Info and accepted findings, which fold into a count unless a filter asks for them. */
+  readonly infoCount: number;
   readonly note?: 'conversion webhook' | 'aggregated API';
   readonly subresourceCount: number;
   readonly guardedSubresources: number;
@@ -55,6 +57,7 @@ export interface MatrixBlock {
 export interface RowOptions {
   readonly types: readonly WebhookType[];
   readonly namespace?: string;
+  readonly isAskedFor?: (finding: Finding) => boolean;
   readonly isUnfolded: (api: ApiResource) => boolean;
   readonly changeIn?: (cell: Cell, type: WebhookType) => Mark['change'];
 }
@@ -104,24 +107,17 @@ const IMPACT_LABELS: Record<Impact, string> = {
   unchecked: 'passing unchecked',
 };
 
-const webhooksIn = derived(
-  (snapshot: Snapshot, subjects: readonly Subject[]): ReadonlySet<Webhook> =>
-    new Set(
-      snapshot.webhooks.filter((webhook) => subjects.some((subject) => isAbout(subject, webhook))),
-    ),
-);
-
 /** An outage may refuse the requests of one row and let those of the next pass. */
 function flagOf(snapshot: Snapshot, cells: readonly Cell[], finding: Finding): Flag {
   const { check, severity, accepted, subjects } = finding;
   const flag = findCheck(check)?.flag ?? check;
-  const webhooks = finding.impact && webhooksIn(snapshot, subjects);
+  const webhooks = finding.impact && new Set(webhooksAmong(snapshot, subjects));
   if (!webhooks?.size) return { check, label: flag, severity: accepted ? 'accepted' : severity };
   const impact = impactOn(snapshot, cells, webhooks);
   const severityHere = impact === 'refused' ? severity : 'warning';
   return {
     check,
-    label: impact ? `${flag} · ${IMPACT_LABELS[impact]}` : flag,
+    label: impact && check !== 'failing-open' ? `${flag} · ${IMPACT_LABELS[impact]}` : flag,
     severity: accepted ? 'accepted' : severityHere,
   };
 }
@@ -143,7 +139,11 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
   const bySubresource = groupBy(allCells, ({ endpoint }) => endpoint.subresource);
   const subresources = [...bySubresource].filter(([name]) => name);
   const findings = findingsOnResource(analysis, api.name);
-  const flags = findings
+  const shown = findings.filter(
+    (finding) =>
+      callsForAction(finding) || finding.severity === 'critical' || options.isAskedFor?.(finding),
+  );
+  const flags = shown
     .map((finding) => flagOf(snapshot, allCells, finding))
     .sort((a, b) => rankOf(a) - rankOf(b));
   return {
@@ -151,6 +151,7 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
     plural: api.plural,
     cells: matrixCells(snapshot, bySubresource.get('') ?? [], options),
     flags: uniqueBy(flags, ({ label }) => label),
+    infoCount: findings.length - shown.length,
     note: noteOn(api, findings),
     subresourceCount: subresources.length,
     guardedSubresources: subresources.filter(([, cells]) =>
@@ -165,7 +166,17 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
   };
 }
 
-/** One block per API group. Rows with the worst findings come first, and bring their block along. */
+/** Critical findings first, then the resources that everyone writes, then the other findings. */
+function compareRows(a: MatrixRow, b: MatrixRow): number {
+  const isCritical = ({ flags }: MatrixRow): number => Number(flags[0]?.severity === 'critical');
+  return (
+    isCritical(b) - isCritical(a) ||
+    everydayRank(a.name) - everydayRank(b.name) ||
+    rankOf(a.flags[0]) - rankOf(b.flags[0])
+  );
+}
+
+/** One block per API group. A row that comes early brings its block along. */
 export function blocksOf(
   analysis: Analysis,
   resources: readonly ApiResource[],
@@ -173,7 +184,7 @@ export function blocksOf(
 ): MatrixBlock[] {
   const rows = resources
     .map((api) => ({ api, row: rowOf(analysis, api, options) }))
-    .sort((a, b) => rankOf(a.row.flags[0]) - rankOf(b.row.flags[0]));
+    .sort((a, b) => compareRows(a.row, b.row));
   return [...groupBy(rows, ({ api }) => api.group || 'core')].map(([group, members]) => ({
     group,
     versions: sortVersions(

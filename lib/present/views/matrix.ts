@@ -2,7 +2,7 @@ import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
 import { coverageOf } from '@/lib/analysis/coverage/coverage';
-import { isDown } from '@/lib/analysis/health/backend';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf, wasEvaluated } from '@/lib/analysis/report/findings';
 import { unique } from '@/lib/base/collections';
@@ -17,6 +17,7 @@ import { flagFilter } from './findings';
 import { filterResources, MATRIX_FILTERS } from './matrix-filter';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { commaList, optionalText, typesFor } from './parameters';
+import { verdictView, type VerdictView } from './verdict';
 import { defineView } from './view';
 
 export interface Tally {
@@ -29,6 +30,7 @@ export interface Tally {
 }
 
 export interface MatrixView {
+  readonly verdict: VerdictView;
   readonly tallies: readonly Tally[];
   readonly webhookCount: number;
   readonly resourceCount: number;
@@ -51,7 +53,7 @@ const TALLIES: Readonly<Record<string, readonly [many: string, one?: string]>> =
   'match-policy-exact': ['not Equivalent'],
   'rule-matches-nothing': ['dead rules', 'dead rule'],
   names: ['unusual names', 'unusual name'],
-  ownership: ['ownership'],
+  ownership: ['ownership issues', 'ownership issue'],
   crds: ['CRD issues', 'CRD issue'],
 };
 
@@ -73,10 +75,11 @@ function talliesOf(analysis: Analysis): Tally[] {
 export const matrixView = defineView({
   parameters: { ...MATRIX_FILTERS, namespace: optionalText, open: commaList },
   needsAnyOf: CONFIGURATION_INPUTS,
-  build({ analysis }, { namespace, open, ...filters }): MatrixView {
+  build({ analysis, timeline }, { namespace, open, ...filters }): MatrixView {
     const { snapshot } = analysis;
     const types = typesFor(filters.type);
     return {
+      verdict: verdictView(analysis, timeline),
       tallies: talliesOf(analysis),
       webhookCount: snapshot.webhooks.length,
       resourceCount: [...coverageOf(snapshot).values()].filter((cells) => cells.length > 0).length,
@@ -85,7 +88,7 @@ export const matrixView = defineView({
         .map((webhook) => ({
           ...refOf(webhook),
           failsOpen: webhook.failurePolicy === 'Ignore',
-          down: isDown(snapshot, webhook),
+          down: failingWebhooks(snapshot).has(webhook),
         })),
       groups: unique(snapshot.resources.map(({ group }) => group || 'core')),
       namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
@@ -98,6 +101,7 @@ export const matrixView = defineView({
       blocks: blocksOf(analysis, filterResources(analysis, filters), {
         types,
         namespace,
+        isAskedFor: filters.flag ? flagFilter(filters.flag) : undefined,
         isUnfolded: ({ name }) => open.includes(name),
       }),
     };

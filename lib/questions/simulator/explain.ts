@@ -4,6 +4,7 @@ import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import { hasOldObject, type AdmissionRequest } from '@/lib/analysis/admission/request';
 import { skipped, type Verdict } from '@/lib/analysis/admission/verdict';
 import { cellFor } from '@/lib/analysis/coverage/coverage';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
 import {
   describeRefusal,
@@ -122,7 +123,9 @@ export function explainAdmission(snapshot: Snapshot, request: AdmissionRequest):
       ...callOf(each.webhook, each.verdict),
       ...verdictOf(each),
       failurePolicy: each.webhook.failurePolicy,
-      backend: healthOf(snapshot, each.webhook.backend).state,
+      backend: failingWebhooks(snapshot).has(each.webhook)
+        ? 'down'
+        : healthOf(snapshot, each.webhook.backend).state,
     })),
     skipped: having('skipped').map(verdictOf),
     undecided: having('undecided').map(verdictOf),

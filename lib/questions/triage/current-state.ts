@@ -1,16 +1,19 @@
-import { unique } from '@/lib/base/collections';
 import { callsOf, isCall } from '@/lib/analysis/coverage/coverage';
+import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import type { ParsedError } from '@/lib/analysis/errors/parse';
+import { callFailuresOf, isFailingNow } from '@/lib/analysis/evidence/call-failures';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { healthOf, isDown } from '@/lib/analysis/health/backend';
+import { unique } from '@/lib/base/collections';
+import { clockTime } from '@/lib/base/words';
 import {
   backendUrl,
+  isAt,
   type ApiResource,
   type Backend,
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
-import type { ParsedError } from '@/lib/analysis/errors/parse';
-import { callsAnotherUrl } from './suspects';
 
 /** How things stand now, set beside an error that may be hours old. */
 export interface CurrentState {
@@ -38,6 +41,15 @@ export function backendState(snapshot: Snapshot, backend: Backend, reason: Reaso
       };
 }
 
+function observedState(snapshot: Snapshot, webhook: Webhook): CurrentState | undefined {
+  const failure = callFailuresOf(snapshot).get(webhook);
+  if (!failure || !isFailingNow(failure) || isDown(snapshot, webhook)) return undefined;
+  return {
+    state: 'broken',
+    message: `It is still broken: calls last failed at ${clockTime(failure.last)}.`,
+  };
+}
+
 export function webhookState(
   snapshot: Snapshot,
   webhook: Webhook,
@@ -52,8 +64,8 @@ export function webhookState(
     };
   }
   if (!isFailedCall(error.cause)) return undefined;
-  const today = backendState(snapshot, webhook.backend, error);
-  if (!callsAnotherUrl(webhook, error)) return today;
+  const today = observedState(snapshot, webhook) ?? backendState(snapshot, webhook.backend, error);
+  if (error.url === undefined || isAt(webhook.backend, error.url)) return today;
   const moved = `It now calls ${backendUrl(webhook.backend)}: it has changed since, or the error is from another cluster.`;
   return {
     state: today.state === 'broken' ? 'broken' : 'unknown',
@@ -70,5 +82,7 @@ export function brokenInSameChain(
   const neighbours = callsOf(snapshot, webhook)
     .filter(({ cell }) => !resource || cell.endpoint.api === resource)
     .flatMap(({ cell }) => cell.webhooks.filter(isCall).map((entry) => entry.webhook));
-  return unique(neighbours).filter((other) => other !== webhook && isDown(snapshot, other));
+  return unique(neighbours).filter(
+    (other) => other !== webhook && failingWebhooks(snapshot).has(other),
+  );
 }

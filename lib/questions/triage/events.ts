@@ -1,13 +1,7 @@
 // Reads what `kubectl get events` prints, so that each message keeps its own namespace.
 import { loadAll } from 'js-yaml';
+import type { EventText } from '@/lib/analysis/errors/event-errors';
 import { isRecord } from '@/lib/base/collections';
-
-export interface PastedEvent {
-  readonly message: string;
-  /** Of the object that the Event is about. */
-  readonly kind?: string;
-  readonly namespace?: string;
-}
 
 /** People copy the prompt and the command along with its output. */
 const COMMAND_LINE = /^.{0,200} get ev(?:ents?)?\b.*/;
@@ -29,12 +23,12 @@ function textOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
-function fromDocuments(pasted: string): PastedEvent[] {
+function fromDocuments(pasted: string): EventText[] {
   if (!/involvedObject|regarding/.test(pasted)) return [];
   const objects = documentsIn(pasted)
     .flatMap((document): unknown => (isRecord(document) && document.items) || document)
     .filter(isRecord);
-  const events: PastedEvent[] = [];
+  const events: EventText[] = [];
   const others: object[] = [];
   for (const object of objects) {
     // The core API has the first of each pair of fields, and events.k8s.io the second.
@@ -47,7 +41,7 @@ function fromDocuments(pasted: string): PastedEvent[] {
   return [...events, { message: JSON.stringify(others) }];
 }
 
-function fromTable(pasted: string): PastedEvent[] {
+function fromTable(pasted: string): EventText[] {
   const rows = [...pasted.matchAll(TABLE_ROW)];
   return [
     { message: pasted.slice(0, rows[0]?.index) },
@@ -59,7 +53,7 @@ function fromTable(pasted: string): PastedEvent[] {
 }
 
 /** Nothing if the text is not a list of Events, or was cut so that it does not parse. */
-export function eventsIn(pasted: string): PastedEvent[] | undefined {
+export function eventsIn(pasted: string): EventText[] | undefined {
   const events = TABLE_HEADER.test(pasted) ? fromTable(pasted) : fromDocuments(pasted);
   return events.some(({ kind }) => kind) ? events : undefined;
 }

@@ -1,40 +1,16 @@
-import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
-import { UserError } from '@/lib/base/errors';
-import { isDnsLabel } from '@/lib/base/names';
 import { isFailedCall } from '@/lib/analysis/errors/causes';
-import type { FailedRequest } from '@/lib/analysis/errors/failed-request';
+import { errorsInEvent } from '@/lib/analysis/errors/event-errors';
 import { isTooLong, TOO_LONG } from '@/lib/analysis/errors/limit';
 import { parseAll, type ParsedError } from '@/lib/analysis/errors/parse';
-import { eventsIn, type PastedEvent } from './events';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { eventsIn } from './events';
 
 /** An error with all its repeats. */
 export interface PastedError extends ParsedError {
   readonly count: number;
   /** Of the requests that failed. */
   readonly namespaces: readonly string[];
-}
-
-/** These apply objects in other namespaces than their own. */
-const DEPLOYER =
-  /^(Kustomization|HelmRelease|HelmChart|Application(Set)?|App|PackageInstall|Bundle(Deployment)?)$/i;
-const POD_CREATOR = /^(ReplicaSet|ReplicationController|DaemonSet|Job)$/i;
-
-function errorsOf({ message, kind = '', namespace = '' }: PastedEvent): ParsedError[] {
-  const implied: FailedRequest = {
-    namespace: isDnsLabel(namespace) && !DEPLOYER.test(kind) ? namespace : undefined,
-    resource: POD_CREATOR.test(kind) && message.includes('Error creating:') ? 'pods' : undefined,
-  };
-  return parseAll(message).map((error) => {
-    const { request } = error;
-    return {
-      ...error,
-      request: {
-        ...request,
-        namespace: request.namespace ?? implied.namespace,
-        resource: request.resource ?? implied.resource,
-      },
-    };
-  });
 }
 
 function fold(repeats: NonEmpty<ParsedError>): PastedError {
@@ -66,7 +42,7 @@ export function errorsIn(pasted: string): PastedError[] {
   if (!pasted.trim()) throw new UserError('There is no error text to look at.');
 
   const events = eventsIn(pasted);
-  const found = events?.flatMap(errorsOf) ?? parseAll(pasted);
+  const found = events?.flatMap(errorsInEvent) ?? parseAll(pasted);
   const errors = [...groupBy(found, (error) => identity(error, Boolean(events))).values()].map(
     fold,
   );

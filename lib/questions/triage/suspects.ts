@@ -4,24 +4,13 @@ import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { squeeze } from '@/lib/analysis/errors/pasted-text';
 import { healthOf } from '@/lib/analysis/health/backend';
 import type { Operation } from '@/lib/model/snapshot/objects';
-import {
-  backendUrl,
-  type ApiResource,
-  type Snapshot,
-  type Webhook,
-} from '@/lib/model/snapshot/snapshot';
+import { isAt, type ApiResource, type Snapshot, type Webhook } from '@/lib/model/snapshot/snapshot';
 
 export interface Suspects {
   /** Likeliest first. */
   readonly webhooks: readonly Webhook[];
   /** Whether the error leaves no doubt about the first. */
   readonly certain: boolean;
-}
-
-/** The API server adds `:443` to a Service's address, and drops a path's trailing slash. */
-function sameUrl(a: string, b: string): boolean {
-  const plain = (url: string): string => url.replace(/:443(?=\/|$)/, '').replace(/\/$/, '');
-  return plain(a) === plain(b);
 }
 
 /** These errors also occur with no webhook involved, so even a lone suspect may be innocent. */
@@ -101,7 +90,7 @@ export function suspectsFor(
   const narrow = (list: Webhook[], fits: (webhook: Webhook) => boolean): Webhook[] =>
     list.some(fits) ? list.filter(fits) : list;
   const byUrl = narrow(possibleSuspects(snapshot, error), ({ backend }) =>
-    sameUrl(backendUrl(backend), error.url ?? ''),
+    isAt(backend, error.url ?? ''),
   );
   const fitting = narrow(byUrl, (webhook) =>
     reachOf(snapshot, webhook).some(({ cell }) => cell.endpoint.api === resource),
@@ -112,8 +101,4 @@ export function suspectsFor(
     ),
     certain: fitting.length === 1 && !mayBeNoWebhook(error),
   };
-}
-
-export function callsAnotherUrl({ backend }: Webhook, { url }: ParsedError): boolean {
-  return url !== undefined && !sameUrl(backendUrl(backend), url);
 }

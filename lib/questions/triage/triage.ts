@@ -2,10 +2,10 @@ import type { CheckContext } from '@/lib/analysis/checks/check';
 import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
 import { resourceOf } from '@/lib/analysis/errors/failed-request';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
+import { describeFailing } from '@/lib/analysis/evidence/failing';
 import { showCrd, showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
 import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
-import { healthOf } from '@/lib/analysis/health/backend';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
@@ -169,7 +169,7 @@ function diagnoseWebhook(
     alsoBroken: brokenInSameChain(snapshot, webhook, resource).map((other) => ({
       ...refOf(other),
       failurePolicy: other.failurePolicy,
-      message: healthOf(snapshot, other.backend).message,
+      message: describeFailing(snapshot, other),
     })),
     steps: wayOut(context, { cause, detail, webhook, resource, namespace }).map((step) =>
       step.action === 'exclude' && warning

@@ -4,6 +4,7 @@ import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { operators } from './operators';
+import { outage } from './outage';
 import { platform } from './platform';
 import { demoTraffic } from './traffic';
 
@@ -31,7 +32,7 @@ export function demoCapture(now: Date, id = 'demo'): Capture {
     complete: true,
     inputs: INPUT_NAMES.map((resource) => ({ resource, state: 'synced' })),
     discovery: [...BUILT_INS, PACKAGES_API],
-    objects: [...platform, ...operators].map(trimObject),
+    objects: [...platform, ...operators, ...outage(now)].map(trimObject),
     traffic: demoTraffic(now),
   };
 }

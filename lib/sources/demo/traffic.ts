@@ -5,6 +5,7 @@ import {
   type Interval,
   type Traffic,
 } from '@/lib/model/snapshot/traffic';
+import { minutesBefore, OUTAGE_MINUTES } from './outage';
 
 interface Load extends Pick<Counters, 'type' | 'name'> {
   readonly perMinute: number;
@@ -39,6 +40,13 @@ const LOADS: readonly Load[] = [
     seconds: 0.12,
     deniedShare: 0.05,
   },
+  {
+    type: 'validating',
+    name: 'verify.signing.acme.dev',
+    perMinute: 8,
+    seconds: 0.09,
+    outage: { ending: 'failed', minutes: OUTAGE_MINUTES },
+  },
   { type: 'validating', name: 'owners.policy.acme.dev', perMinute: 0.7 },
   ...Object.entries({ machine: 24, machineset: 6, cluster: 3, controlplane: 2 }).flatMap(
     ([kind, perMinute]): Load[] => [
@@ -67,10 +75,6 @@ const LOADS: readonly Load[] = [
     outage: { ending: 'failedOpen', minutes: MINUTES },
   },
 ];
-
-function minutesBefore(now: Date, minutes: number): string {
-  return new Date(now.getTime() - minutes * 60_000).toISOString();
-}
 
 function intervalOf(load: Load, now: Date, age: number): Interval {
   const { type, name, perMinute, seconds = 0.003, deniedShare = 0, outage } = load;

@@ -24,15 +24,15 @@ function isSyntaxError(error: unknown): error is UserError {
   return isUserError(error) && error.code === 'bad-input';
 }
 
-/** Generators also write JSON values as the documents of a YAML stream. */
-function isJson(name: string, text: string): boolean {
-  return !/\.ya?ml$/i.test(name) && STARTS_AS_JSON.test(text) && !text.includes('\n---');
+/** JSON values may also be the documents of a YAML stream, or have comments between them. */
+function isJson(text: string): boolean {
+  return STARTS_AS_JSON.test(text) && !/\n(---|#)/.test(text);
 }
 
 /** The documents of a YAML or JSON text, without the empty ones. */
 export function locateDocuments(name: string, text: string, options: YamlOptions = {}): Located[] {
   try {
-    const documents = isJson(name, text) ? parseJson(name, text) : parseYaml(name, text, options);
+    const documents = isJson(text) ? parseJson(name, text) : parseYaml(name, text, options);
     return documents.filter(({ value }) => value !== null);
   } catch (error) {
     if (!isSyntaxError(error)) throw error;

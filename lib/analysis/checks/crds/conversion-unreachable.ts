@@ -59,6 +59,7 @@ export const conversionUnreachable: Check = {
         severity: group.some(({ api }) => api.versions.filter(({ served }) => served).length > 1)
           ? 'critical'
           : 'warning',
+        impact: failing.length > 0 ? 'refused' : undefined,
         message: [
           `The conversion webhook of ${listOf(names, 3)} cannot be called.`,
           ...unique(faults.map(({ message }) => message)),

@@ -8,7 +8,7 @@ import {
   referenceKey,
   serviceKeyOf,
 } from '@/lib/model/inputs/scopes';
-import { identityOf, onlyKeys } from '@/lib/model/inputs/trimming';
+import { identityOf, lastWriteOf, onlyKeys } from '@/lib/model/inputs/trimming';
 
 export interface EndpointSliceObject extends KubeObject<'EndpointSlice'> {
   readonly addressType?: string;
@@ -48,6 +48,7 @@ export const endpointslices: InputKind<EndpointSliceObject, 'endpointSlices'> = 
   trim: ({ metadata, addressType, ports, endpoints }) => ({
     metadata: {
       ...identityOf(metadata),
+      ...lastWriteOf(metadata),
       labels: onlyKeys(metadata.labels, (key) => key === SERVICE_NAME_LABEL),
     },
     addressType,

@@ -1,7 +1,7 @@
 import type { InputKind } from '@/lib/model/inputs/input-kind';
 import type { KubeObject, Labels } from '@/lib/model/inputs/kubernetes';
 import { byName } from '@/lib/model/inputs/scopes';
-import { identityOf } from '@/lib/model/inputs/trimming';
+import { identityOf, lastWriteOf } from '@/lib/model/inputs/trimming';
 
 export interface ServiceObject extends KubeObject<'Service'> {
   readonly spec?: {
@@ -23,7 +23,11 @@ export const services: InputKind<ServiceObject, 'services'> = {
   chartValue: 'backends',
   scope: byName(({ backends }) => backends),
   trim: ({ metadata, spec }) => ({
-    metadata: { ...identityOf(metadata), creationTimestamp: metadata.creationTimestamp },
+    metadata: {
+      ...identityOf(metadata),
+      ...lastWriteOf(metadata),
+      creationTimestamp: metadata.creationTimestamp,
+    },
     spec: {
       type: spec?.type,
       selector: spec?.selector,

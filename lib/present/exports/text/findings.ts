@@ -24,7 +24,9 @@ export function fixLines({
 
 /** Information and accepted findings get two lines. The others get their fix too. */
 export function findingLines(finding: Finding): Lines {
-  const { id, severity, message, accepted, location, runbook, fix } = finding;
+  const { id, severity, message, accepted, location, runbook, fix, failures, wayOut } = finding;
+  const [latest] = failures?.blocked ?? [];
+  const [leastRisky] = wayOut ?? [];
   return [
     '',
     `${(accepted ? 'accepted' : severity).toUpperCase()} ${id}`,
@@ -32,7 +34,11 @@ export function findingLines(finding: Finding): Lines {
       message,
       accepted && describeAcceptance(accepted),
       ...labelled('At', location && `${location.file}:${location.line}`),
+      ...labelled('Seen', latest && `${latest.reporter || 'An Event'} wrote: "${latest.quote}"`),
       ...(callsForAction(finding) ? fixLines(fix) : []),
+      ...(leastRisky
+        ? fixLines({ ...leastRisky, summary: `Meanwhile: ${leastRisky.summary}` })
+        : []),
       ...labelled('See', runbook),
     ]),
   ];

@@ -12,6 +12,10 @@ export function reportText(report: Report): string {
   const unevaluated = new Set(report.notEvaluated.map(({ check }) => check)).size;
   return render([
     `Audit of ${describeSource(report.cluster)}`,
+    ...report.verdict.items.map(
+      ({ severity, title }) => `${severity === 'critical' ? 'FAILING' : 'WARNING'}: ${title}.`,
+    ),
+    report.verdict.message || false,
     ...report.findings.flatMap(findingLines),
     ...section(
       'Acceptances to tidy up',

@@ -1,0 +1,101 @@
+import type { ReactNode } from 'react';
+import { AppLink } from '@/components/ui/AppLink';
+import type { HeadlineItem } from '@/lib/analysis/report/headline';
+import { clockTime } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
+import type { VerdictView } from '@/lib/present/views/verdict';
+
+const FRAMES: Record<VerdictView['state'], string> = {
+  failing: 'border-critical/50 bg-critical-soft/50',
+  degraded: 'border-warning/40 bg-warning-soft/50',
+  calm: 'border-transparent',
+  unknown: 'border-line bg-raised',
+};
+
+const SIGNS = {
+  critical: ['✕', 'bg-critical text-surface'],
+  warning: ['!', 'bg-warning text-surface'],
+  calm: ['✓', 'bg-good text-surface'],
+  unknown: ['?', 'bg-muted text-surface'],
+} as const;
+
+function Sign({ of }: { of: keyof typeof SIGNS }): ReactNode {
+  const [glyph, colours] = SIGNS[of];
+  return (
+    <span
+      aria-hidden
+      className={`mt-0.5 grid size-4.5 shrink-0 place-items-center rounded-full text-xs font-bold ${colours}`}
+    >
+      {glyph}
+    </span>
+  );
+}
+
+function Item({ finding, severity, title, message, since }: HeadlineItem): ReactNode {
+  const isCritical = severity === 'critical';
+  return (
+    <li className="flex flex-wrap items-start gap-x-2.5 gap-y-1.5 sm:flex-nowrap">
+      <Sign of={isCritical ? 'critical' : 'warning'} />
+      <div className="min-w-0 flex-1 max-sm:basis-4/5">
+        <h2
+          className={`leading-5.5 font-semibold ${isCritical ? 'text-[16px] text-critical' : 'text-[14px] text-warning'}`}
+        >
+          {title}
+          {since && (
+            <span className="ml-2 text-sm font-normal whitespace-nowrap text-muted">
+              {' '}
+              since {clockTime(since)}
+            </span>
+          )}
+        </h2>
+        <p className="line-clamp-2 wrap-anywhere">{message}</p>
+      </div>
+      <AppLink
+        href={links.finding(finding)}
+        className={`control max-sm:ml-7 ${isCritical ? 'border-critical! bg-critical! font-semibold text-surface hover:opacity-90' : ''}`}
+      >
+        {isCritical ? 'Way out' : 'Details'} →
+      </AppLink>
+    </li>
+  );
+}
+
+/** Whether anything is failing now, what, and where to click. */
+export function Verdict({ state, message, items, omitted, lastChange }: VerdictView): ReactNode {
+  return (
+    <section
+      aria-label="Verdict"
+      aria-live="polite"
+      className={`space-y-2.5 rounded-lg border ${state === 'calm' ? 'px-1' : 'px-3.5 py-3'} ${FRAMES[state]}`}
+    >
+      {items.length === 0 ? (
+        <p className="flex gap-2.5 leading-5.5">
+          <Sign of={state === 'calm' ? 'calm' : 'unknown'} />
+          {message}
+        </p>
+      ) : (
+        <ul className="space-y-2.5">
+          {items.map((item) => (
+            <Item key={item.finding} {...item} />
+          ))}
+        </ul>
+      )}
+      {items.length > 0 && (omitted > 0 || lastChange || message) && (
+        <p className="pl-7 text-muted">
+          {omitted > 0 && (
+            <>
+              <AppLink href={links.findings()}>{omitted} more like these</AppLink>.{' '}
+            </>
+          )}
+          {lastChange && (
+            <>
+              Last change: {clockTime(lastChange.at)},{' '}
+              <AppLink href={lastChange.href}>{lastChange.text}</AppLink>.{' '}
+            </>
+          )}
+          {message}
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,33 @@
+import { describeCheck } from '@/lib/analysis/checks/test-cases';
+import { validator } from '@/lib/model/examples/builders';
+import { counters } from '@/lib/model/examples/counters';
+import { callsSlow } from './calls-slow';
+
+const taking = (seconds: number, slow = 10) => [
+  counters([{ calls: 100 - slow }, { calls: slow, seconds }]),
+];
+
+describeCheck(callsSlow, {
+  'a tenth take 2 s': {
+    given: [validator()],
+    counters: taking(2),
+    finds: [{ severity: 'info', message: 'over 1 s' }],
+  },
+  'a tenth take 0.9 s': { given: [validator()], counters: taking(0.9), finds: [] },
+  'four in a hundred take 2 s': { given: [validator()], counters: taking(2, 4), finds: [] },
+  'near the timeout': {
+    given: [validator({ timeoutSeconds: 3 })],
+    counters: taking(2.8),
+    finds: [{ severity: 'warning' }],
+  },
+  'over half of a short timeout': {
+    given: [validator({ timeoutSeconds: 1 })],
+    counters: taking(0.9),
+    finds: [{ message: 'over 0.5 s' }],
+  },
+  'timeouts are failures instead': {
+    given: [validator()],
+    counters: [counters([{ calls: 9, failed: 9, seconds: 11 }])],
+    finds: [],
+  },
+});

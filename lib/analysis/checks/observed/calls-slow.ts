@@ -1,0 +1,90 @@
+import { backendKey } from '@/lib/analysis/checks/backends/outage';
+import type { Check } from '@/lib/analysis/checks/check';
+import { fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
+import { callFailuresOf } from '@/lib/analysis/evidence/call-failures';
+import { isWebhook } from '@/lib/analysis/evidence/callee';
+import { countedIn, isNotable, type Counted } from '@/lib/analysis/evidence/counted';
+import { groupBy, unique } from '@/lib/base/collections';
+import { sentences } from '@/lib/base/words';
+import { validator } from '@/lib/model/examples/builders';
+import { counters } from '@/lib/model/examples/counters';
+import { callsSlowerThan, totalOf } from '@/lib/model/snapshot/call-counts';
+import { LATENCY_BOUNDS } from '@/lib/model/snapshot/traffic';
+import { aboutCallees } from './failures';
+
+const SLOW_SECONDS = 1;
+
+/** The highest of the histogram's bounds that one call in twenty goes past. */
+function boundExceeded({ recent }: Counted): number {
+  const total = totalOf(recent);
+  return (
+    LATENCY_BOUNDS.findLast((bound) => isNotable(callsSlowerThan(total, bound), total.calls)) ?? 0
+  );
+}
+
+export const callsSlow: Check = {
+  id: 'calls-slow',
+  family: 'observed',
+  title: 'Calls to a webhook are slow',
+  flag: 'Slow calls',
+  inputs: ['discovery'],
+  needsRuntimeState: true,
+  needsCounters: true,
+  runbook: {
+    severity: 'Info. Warning when the slow calls take over half of `timeoutSeconds`.',
+    meaning:
+      "In the last 5 minutes, one call in twenty took over 1 s, or over half the webhook's timeout. The API server's histogram has bounds at 0.5, 1, 2.5, 10 and 25 s, so the finding gives the bound that was passed.",
+    impact:
+      'Every matching write waits that long. A little more load turns the slow calls into timeouts.',
+    diagnosis:
+      "Look at the CPU limits of the backend's pods, and at what its handler calls in turn.",
+    mitigation:
+      'Give the backend more CPU or more replicas, or narrow the rules so that it sees fewer requests.',
+    ignoreWhen:
+      'The handler does slow work by design, such as verifying an image, and the timeout allows for it.',
+  },
+  example: {
+    given: [validator()],
+    counters: [counters([{ calls: 40, seconds: 2 }])],
+    faulty: [],
+    fixed: [],
+  },
+  *run(context) {
+    const { snapshot } = context;
+    const slow = unique(countedIn(snapshot).values()).flatMap((counted) => {
+      const webhooks = counted.callees.filter(isWebhook);
+      const seconds = boundExceeded(counted);
+      const timeout = Math.max(...webhooks.map(({ timeoutSeconds }) => timeoutSeconds));
+      const isNearTimeout = seconds >= timeout / 2;
+      // Calls that time out are failures, and have their own finding.
+      const isFailing = webhooks.some((webhook) => callFailuresOf(snapshot).has(webhook));
+      const isSlow =
+        webhooks.length > 0 && !isFailing && (seconds >= SLOW_SECONDS || isNearTimeout);
+      return isSlow ? [{ webhooks, seconds, timeout, isNearTimeout }] : [];
+    });
+    const keyOf = ({ webhooks }: (typeof slow)[number]): string =>
+      unique(webhooks.map(({ backend }) => backendKey(backend))).join('+');
+    for (const [key, group] of groupBy(slow, keyOf)) {
+      const [{ seconds, timeout, isNearTimeout }] = group.sort(
+        (a, b) => b.seconds / b.timeout - a.seconds / a.timeout,
+      );
+      const webhooks = group.flatMap((each) => each.webhooks);
+      yield {
+        ...aboutCallees(context, key, webhooks),
+        severity: isNearTimeout ? 'warning' : 'info',
+        message: sentences(
+          `At least one call in twenty to ${webhookNames(webhooks)} takes over ${seconds} s, and the timeout is ${timeout} s.`,
+          group.some((each) => each.webhooks.length > 1) &&
+            'Namesakes share these counters, so it may be only one of them.',
+        ),
+        evidence: group.flatMap((each) =>
+          each.webhooks.map((webhook) => ({
+            field: fieldOf(webhook, 'timeoutSeconds'),
+            value: `${webhook.timeoutSeconds}, with calls of over ${each.seconds} s`,
+          })),
+        ),
+        fix: { summary: 'Give the backend more CPU or more replicas, or narrow the rules.' },
+      };
+    }
+  },
+};

@@ -1,0 +1,39 @@
+// When what a call depends on last changed. A failure from before that may be over.
+import { fieldManagersOf } from '@/lib/analysis/ownership/field-managers';
+import { derived } from '@/lib/base/derived';
+import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import type { KubeObject } from '@/lib/model/snapshot/objects';
+import {
+  backendName,
+  type Backend,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+
+/** Zero if there is none. */
+function latest(times: readonly (string | undefined)[]): number {
+  return Math.max(0, ...times.map((time) => Date.parse(time ?? '') || 0));
+}
+
+function writeTimes({ metadata }: KubeObject): (string | undefined)[] {
+  return [metadata.creationTimestamp, ...(metadata.managedFields ?? []).map(({ time }) => time)];
+}
+
+export const webhookChangedAt = derived((snapshot: Snapshot, webhook: Webhook): number =>
+  latest(
+    fieldManagersOf(configurationFor(snapshot, webhook))
+      .filter(({ fields }) => fields.some((field) => field.webhook === webhook.webhook))
+      .map(({ time }) => time),
+  ),
+);
+
+export const backendChangedAt = derived((snapshot: Snapshot, backend: Backend): number => {
+  const name = backendName(backend);
+  const { services, slicesByService, podsByService } = lookup(snapshot);
+  const routing = [services.get(name) ?? [], slicesByService.get(name) ?? []].flat();
+  const becameReady = (podsByService.get(name) ?? [])
+    .flatMap(({ status }) => status?.conditions ?? [])
+    .filter(({ type, status }) => type === 'Ready' && status === 'True')
+    .map(({ lastTransitionTime }) => lastTransitionTime);
+  return latest([...routing.flatMap(writeTimes), ...becameReady]);
+});
