@@ -40,6 +40,7 @@ const BROWSER_MODULES = [
   'model/links/links',
   'model/snapshot/snapshot',
   'present/views/missing',
+  'questions/traffic/measures',
   'server/auth/paths',
 ];
 

@@ -33,7 +33,7 @@ function Configuration(view: ConfigurationView): ReactNode {
       )}
       <Section title="Webhooks">
         {webhooks.length > 0 ? (
-          <WebhookTable webhooks={webhooks} />
+          <WebhookTable webhooks={webhooks} counting={view.counting} />
         ) : (
           <p className="text-muted">It holds no webhooks.</p>
         )}

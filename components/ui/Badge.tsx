@@ -10,7 +10,8 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
 }
 
 const HEALTH = {
-  up: ['good', 'Up'],
+  // Not green: calls to ready endpoints can still fail.
+  up: ['info', 'Endpoints ready'],
   down: ['critical', 'Down'],
   unknown: ['info', 'Unknown'],
 } as const;

@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
-import { Badge, HealthBadge } from '@/components/ui/Badge';
+import { Badge } from '@/components/ui/Badge';
 import { Facts } from '@/components/ui/Facts';
 import type { WebhookDetails } from '@/lib/present/views/webhooks';
+import { StatusBadge } from './StatusBadge';
 
 export function BackendHealth({
   backend,
+  status,
   endpoints,
   workloads,
   certificates,
@@ -14,7 +16,7 @@ export function BackendHealth({
       items={{
         State: (
           <>
-            <HealthBadge state={backend.state} /> {backend.message}
+            <StatusBadge {...status} /> {status.message}
           </>
         ),
         Address: <span className="name">{backend.url}</span>,

@@ -14,9 +14,11 @@ import type { WebhookDetails, WebhookView } from '@/lib/present/views/webhooks';
 import { BackendHealth } from './BackendHealth';
 import { BlastRadius } from './BlastRadius';
 import { MatchSettings } from './MatchSettings';
+import { ObservedTraffic } from './ObservedTraffic';
 
 const PARTS = {
   Backend: BackendHealth,
+  'Observed traffic': ObservedTraffic,
   'Blast radius': BlastRadius,
   Settings: MatchSettings,
 };

@@ -1,54 +1,107 @@
 import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
-import { Badge, HealthBadge } from '@/components/ui/Badge';
-import { Table } from '@/components/ui/Table';
+import { Badge } from '@/components/ui/Badge';
+import { groupBy } from '@/lib/base/collections';
+import { count } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { WebhookLine } from '@/lib/present/views/webhooks';
+import type { Counting } from '@/lib/questions/traffic/counting';
+import { MEASURES, sortedBy } from '@/lib/questions/traffic/measures';
+import { CountingNote } from './CountingNote';
+import { StatusBadge } from './StatusBadge';
+import { TrafficCells, TrafficHeadings, useSort } from './TrafficColumns';
 
-export function WebhookTable({ webhooks }: { webhooks: readonly WebhookLine[] }): ReactNode {
+const LABEL = 'Admission webhooks';
+
+function Row({ line, counting }: { line: WebhookLine; counting: Counting }): ReactNode {
+  const { type, configuration, guards, failurePolicy, matchPolicy, namesakes, severity } = line;
   return (
-    <Table
-      label="Admission webhooks"
-      rows={webhooks}
-      columns={{
-        Webhook: (line) => (
-          <div className="min-w-56">
-            <AppLink href={links.webhook(line)} className="link name block py-0.5 leading-5">
-              {line.webhook}
-            </AppLink>
-            <AppLink
-              href={links.configuration(line.type, line.configuration)}
-              className="inline-block py-1 text-sm leading-4 text-muted hover:underline"
-            >
-              {line.type}, in {line.configuration}
-            </AppLink>
-          </div>
-        ),
-        Guards: ({ guards }) => <span className="block min-w-28 wrap-anywhere">{guards}</span>,
-        Policies: ({ failurePolicy, matchPolicy }) => (
-          <span className="lg:whitespace-nowrap">
-            {failurePolicy} ·{' '}
-            {matchPolicy === 'Exact' ? (
-              <strong className="font-semibold">Exact</strong>
-            ) : (
-              matchPolicy
-            )}
-          </span>
-        ),
-        Backend: ({ health, backend }) => (
-          <>
-            <HealthBadge state={health} />
-            <span className="block text-sm text-muted max-lg:hidden">{backend}</span>
-          </>
-        ),
-        Findings: ({ findings, severity }) =>
-          severity && (
-            <Badge tone={severity}>
-              {findings}
-              <span className="sr-only">, at worst {severity}</span>
-            </Badge>
-          ),
-      }}
-    />
+    <tr>
+      <td className="min-w-72">
+        <AppLink href={links.webhook(line)} className="link name block py-0.5 leading-5">
+          {line.webhook}
+        </AppLink>
+        <span className="text-sm wrap-anywhere text-muted">
+          <AppLink
+            href={links.configuration(type, configuration)}
+            className="inline-block py-1 leading-4 hover:underline"
+          >
+            {type}, in {configuration}
+          </AppLink>{' '}
+          · guards {guards}
+          {namesakes > 0 && ` · shares its counters with ${count(namesakes, 'namesake')}`}
+        </span>
+      </td>
+      <td>
+        {failurePolicy}
+        <span
+          className={`block text-sm ${matchPolicy === 'Exact' ? 'font-semibold' : 'text-muted'}`}
+        >
+          {matchPolicy}
+        </span>
+      </td>
+      <td>
+        <StatusBadge {...line.status} />
+      </td>
+      <TrafficCells measures={MEASURES} calls={line} counting={counting} />
+      <td>
+        {severity && (
+          <Badge tone={severity}>
+            {line.findings}
+            <span className="sr-only">, at worst {severity}</span>
+          </Badge>
+        )}
+      </td>
+    </tr>
+  );
+}
+
+/** A backend stands where its first webhook would. */
+export function WebhookTable({
+  webhooks,
+  counting,
+}: {
+  webhooks: readonly WebhookLine[];
+  counting: Counting;
+}): ReactNode {
+  const backends = groupBy(sortedBy(webhooks, useSort()), ({ backend }) => backend);
+  return (
+    <div className="space-y-2">
+      <CountingNote {...counting} />
+      <div className="card relative overflow-x-auto" tabIndex={0} role="group" aria-label={LABEL}>
+        <table className="listing" aria-label={LABEL}>
+          <thead>
+            <tr>
+              <th scope="col">Webhook</th>
+              <th scope="col">Policies</th>
+              <th scope="col">State</th>
+              <TrafficHeadings measures={MEASURES} />
+              <th scope="col">Findings</th>
+            </tr>
+          </thead>
+          {[...backends].map(([backend, lines]) => (
+            <tbody key={backend}>
+              <tr>
+                <th
+                  scope="rowgroup"
+                  colSpan={MEASURES.length + 4}
+                  className="border-t border-line bg-page whitespace-normal"
+                >
+                  <span className="name mr-2 font-semibold text-ink">{backend}</span>{' '}
+                  <span className="font-normal">{lines[0].endpoints}</span>
+                </th>
+              </tr>
+              {lines.map((line) => (
+                <Row key={links.webhook(line)} line={line} counting={counting} />
+              ))}
+            </tbody>
+          ))}
+        </table>
+      </div>
+      <p className="text-sm text-muted">
+        A failure refuses the request, a fail-open lets it pass unchecked, and a denial is the
+        webhook’s own answer. Latency is that of the 95th percentile.
+      </p>
+    </div>
   );
 }

@@ -1,23 +1,21 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
-import { HealthBadge } from '@/components/ui/Badge';
 import { TypeSelect, UrlInput } from '@/components/ui/Filters';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { Table } from '@/components/ui/Table';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/model/links/links';
 import type { WebhooksView } from '@/lib/present/views/webhooks';
+import { ConversionTable } from './ConversionTable';
 import { WebhookTable } from './WebhookTable';
 
-function Inventory({ webhooks, total, conversions, policies }: WebhooksView): ReactNode {
+function Inventory({ webhooks, total, conversions, policies, counting }: WebhooksView): ReactNode {
   return (
     <>
       {webhooks.length > 0 ? (
-        <WebhookTable webhooks={webhooks} />
+        <WebhookTable webhooks={webhooks} counting={counting} />
       ) : (
         <Placeholder
           title={
@@ -29,24 +27,7 @@ function Inventory({ webhooks, total, conversions, policies }: WebhooksView): Re
       )}
       {conversions.length > 0 && (
         <Section title="Conversion webhooks">
-          <Table
-            label="Conversion webhooks"
-            rows={conversions}
-            columns={{
-              CRD: ({ crd }) => (
-                <AppLink href={links.resource(crd)} className="link name">
-                  {crd}
-                </AppLink>
-              ),
-              'Needed by': ({ neededBy }) => neededBy.join(', ') || 'no version',
-              Backend: ({ backend }) => (
-                <>
-                  <HealthBadge state={backend.state} />{' '}
-                  <span className="text-sm wrap-anywhere text-muted">{backend.url}</span>
-                </>
-              ),
-            }}
-          />
+          <ConversionTable conversions={conversions} counting={counting} />
         </Section>
       )}
       {policies.length > 0 && (
@@ -70,10 +51,7 @@ function Inventory({ webhooks, total, conversions, policies }: WebhooksView): Re
 export function WebhooksPage(): ReactNode {
   const query = usePageView('webhooks', { keepPrevious: true });
   return (
-    <Page
-      title="Webhooks"
-      lead="In call order. Mutating webhooks run one after another, then validating ones run together."
-    >
+    <Page title="Webhooks" lead="By backend, with what the API server has counted of their calls.">
       <div className="flex flex-wrap gap-2">
         <UrlInput name="q" label="Filter by name, configuration, Service or resource" />
         <TypeSelect />

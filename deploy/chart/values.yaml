@@ -13,6 +13,10 @@ publicUrl: ''
 # The cluster's id in links and metrics. Defaults to `in-cluster`.
 clusterName: ''
 
+# How often to read the API server's counters of webhook calls, such as 1m, or 'off'. Defaults to
+# 30s. Without `rbac.metrics`, they are not read in this cluster.
+trafficInterval: ''
+
 auth:
   # token, oidc, or none behind a proxy that authenticates.
   mode: token

@@ -1,10 +1,12 @@
 // `npm run bench`, or `npm run bench -- PART...` for some of it. See docs/performance.md.
 import { benchChanges } from './changes';
 import { benchRealCluster } from './real-cluster';
+import { benchTraffic } from './traffic';
 
 const PARTS: Record<string, () => Promise<void>> = {
   cluster: benchRealCluster,
   changes: benchChanges,
+  traffic: benchTraffic,
 };
 
 const chosen = process.argv.slice(2);

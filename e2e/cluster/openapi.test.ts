@@ -132,6 +132,8 @@ describe('a route gives the document of its command', () => {
     ['/api/v1/export?format=sarif', 'audit -o sarif'],
     ['/api/v1/coverage', 'coverage -o json'],
     ['/api/v1/coverage?resource=po&namespace=default', 'coverage po -n default -o json'],
+    ['/api/v1/traffic', 'traffic -o json'],
+    ['/api/v1/traffic?sort=latency', 'traffic --sort latency -o json'],
     ['/api/v1/snapshot', 'snapshot'],
     ['/api/v1/explain', 'explain --requests - -o json', request],
     ['/api/v1/diff?name=standard+input', 'diff --proposed - -o json', manifests],
@@ -184,6 +186,7 @@ it('/api/v1/events starts by naming each cluster', async () => {
 it.each([
   ['/api/v1/report?cluster=other', 404, 'unknown-cluster'],
   ['/api/v1/coverage?resource=gizmos', 404, 'not-found'],
+  ['/api/v1/traffic?sort=size', 400, 'bad-input'],
   ['/api/v1/nothing', 404, 'not-found'],
   ['/api/v1/export?format=xml', 400, 'bad-input'],
   ['/api/v1/explain', 400, 'bad-input', '{"request":{}}'],

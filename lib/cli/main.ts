@@ -7,6 +7,7 @@ import { diffCommand } from './commands/diff';
 import { explainCommand } from './commands/explain';
 import { serveCommand } from './commands/serve';
 import { snapshotCommand } from './commands/snapshot';
+import { trafficCommand } from './commands/traffic';
 import { triageCommand } from './commands/triage';
 import { EXIT, printNotice } from './output';
 
@@ -25,6 +26,7 @@ function createProgram(): Command {
     coverageCommand,
     explainCommand,
     triageCommand,
+    trafficCommand,
     snapshotCommand,
     diffCommand,
   ];

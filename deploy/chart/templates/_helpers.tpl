@@ -41,6 +41,11 @@ labels:
 {{- with .Values.clusterName }}
 - {{ print "--cluster-name=" . | quote }}
 {{- end }}
+{{- if not (or .Values.rbac.metrics (not .Values.rbac.create) .Values.fleet.existingSecret) }}
+- --traffic-interval=off
+{{- else if .Values.trafficInterval }}
+- {{ print "--traffic-interval=" .Values.trafficInterval | quote }}
+{{- end }}
 {{- if .Values.config }}
 - --config=/etc/hookscope/config/hookscope.yaml
 {{- end }}

@@ -14,6 +14,7 @@ import {
   type Snapshot,
   type WebhookType,
 } from '@/lib/model/snapshot/snapshot';
+import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
 import {
   findingsOnObject,
   flagFilter,
@@ -40,6 +41,7 @@ export interface ConfigurationView {
   readonly createdAt?: string;
   readonly generation?: number;
   readonly webhooks: readonly WebhookLine[];
+  readonly counting: Counting;
   readonly owners: readonly Owner[];
   readonly installers: readonly Installer[];
   readonly injector?: string;
@@ -99,6 +101,7 @@ export const configurationView = defineView({
       createdAt: object.metadata.creationTimestamp,
       generation: object.metadata.generation,
       webhooks: configuration.webhooks.map((webhook) => webhookLine(analysis, webhook)),
+      counting: countingOf(analysis.snapshot),
       owners: ownersOf(snapshot, configuration),
       installers: installersOf(configuration),
       injector: injectorOf(configuration),

@@ -29,8 +29,8 @@ describeView('the list of webhooks', webhooksView, {
     given,
     shows: {
       webhooks: [
-        { guards: 'pods', health: 'down' },
-        { guards: 'widgets', health: 'up' },
+        { guards: 'pods', status: { state: 'failing' } },
+        { guards: 'widgets', endpoints: '2 endpoints ready', status: { state: 'unobserved' } },
       ],
       conversions: [{ crd: WIDGETS }],
       policies: [{ name: 'sizes', bindings: 'none, so it does nothing' }],

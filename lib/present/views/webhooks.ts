@@ -9,13 +9,13 @@ import { installersOf } from '@/lib/analysis/ownership/installers';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
 import {
+  conversionOf,
   reportedWebhook,
-  reportOf,
   type Conversion,
   type ReportedWebhook,
 } from '@/lib/analysis/report/report';
 import { own, unique } from '@/lib/base/collections';
-import { listOf, nearMatches } from '@/lib/base/words';
+import { count, listOf, nearMatches } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
@@ -26,18 +26,33 @@ import {
   refOf,
   unknownInputs,
   type Rule,
+  type Snapshot,
   type Webhook,
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
+import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
+import {
+  conversionCalls,
+  countedAs,
+  webhookCalls,
+  type Calls,
+} from '@/lib/questions/traffic/traffic';
 import { findingsOnObject, summarize, type FindingSummary } from './findings';
 import type { Missing } from './missing';
 import { optionalText, searchText, subjectName, typesFor, webhookType } from './parameters';
+import { plotsOf, type Plots } from './traffic-plots';
 import { defineView } from './view';
 
-export interface WebhookLine extends WebhookRef, Pick<Webhook, 'failurePolicy' | 'matchPolicy'> {
+export interface PlottedCalls extends Calls {
+  readonly plots: Plots;
+}
+
+export interface WebhookLine
+  extends WebhookRef, PlottedCalls, Pick<Webhook, 'failurePolicy' | 'matchPolicy'> {
   readonly guards: string;
   readonly backend: string;
-  readonly health: Health['state'];
+  /** What is known of the endpoints behind `backend`. */
+  readonly endpoints: string;
   readonly findings: number;
   readonly severity?: Severity;
 }
@@ -45,7 +60,8 @@ export interface WebhookLine extends WebhookRef, Pick<Webhook, 'failurePolicy' |
 export interface WebhooksView {
   readonly webhooks: readonly WebhookLine[];
   readonly total: number;
-  readonly conversions: readonly Conversion[];
+  readonly counting: Counting;
+  readonly conversions: readonly (Conversion & PlottedCalls)[];
   readonly policies: readonly {
     readonly name: string;
     readonly type: string;
@@ -54,7 +70,8 @@ export interface WebhooksView {
   }[];
 }
 
-export interface WebhookDetails extends ReportedWebhook {
+export interface WebhookDetails extends ReportedWebhook, PlottedCalls {
+  readonly counting: Counting;
   readonly selectors: { readonly namespace: string; readonly object: string };
   readonly endpoints: Health['endpoints'];
   readonly workloads: readonly string[];
@@ -71,6 +88,28 @@ export interface WebhookView {
   readonly others: number;
 }
 
+const PLOT_SLOTS = { line: 15, page: 30 };
+
+function describeEndpoints({ state, message, endpoints }: Health): string {
+  if (endpoints.length === 0) return state === 'down' ? message : 'Endpoints not known';
+  const ready = endpoints.filter((endpoint) => endpoint.ready).length;
+  const all = count(endpoints.length, 'endpoint');
+  return ready === endpoints.length ? `${all} ready` : `${ready} of ${all} ready`;
+}
+
+function conversionLines(snapshot: Snapshot): WebhooksView['conversions'] {
+  return snapshot.resources.flatMap((api) => {
+    const conversion = conversionOf(snapshot, api);
+    if (!conversion || !api.conversion) return [];
+    const plots = plotsOf(
+      snapshot.traffic,
+      { type: 'conversion', name: api.name },
+      PLOT_SLOTS.line,
+    );
+    return { ...conversion, ...conversionCalls(snapshot, api.name, api.conversion), plots };
+  });
+}
+
 function guardsOf(rules: readonly Rule[]): string {
   if (rules.some(isCatchAll)) return 'every resource';
   const named = rules.flatMap(({ resources }) => resources);
@@ -82,6 +121,7 @@ function findingsOn(analysis: Analysis, { type, configuration, webhook }: Webhoo
 }
 
 export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
+  const { snapshot } = analysis;
   const findings = findingsOn(analysis, webhook).filter(({ accepted }) => !accepted);
   return {
     ...refOf(webhook),
@@ -89,7 +129,9 @@ export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
     matchPolicy: webhook.matchPolicy,
     guards: guardsOf(webhook.rules),
     backend: backendName(webhook.backend),
-    health: healthOf(analysis.snapshot, webhook.backend).state,
+    endpoints: describeEndpoints(healthOf(snapshot, webhook.backend)),
+    ...webhookCalls(snapshot, webhook),
+    plots: plotsOf(snapshot.traffic, countedAs(webhook), PLOT_SLOTS.line),
     findings: findings.length,
     severity: worstOf(findings.map(({ severity }) => severity)),
   };
@@ -105,6 +147,7 @@ export const webhooksView = defineView({
       words.some((word) => word.toLowerCase().includes(filters.q));
     return {
       total: snapshot.webhooks.length,
+      counting: countingOf(snapshot),
       webhooks: snapshot.webhooks
         .filter(({ type }) => types.includes(type))
         .filter(({ webhook, configuration, backend, rules }) =>
@@ -116,7 +159,7 @@ export const webhooksView = defineView({
           ),
         )
         .map((webhook) => webhookLine(analysis, webhook)),
-      conversions: reportOf(analysis).conversions.filter(
+      conversions: conversionLines(snapshot).filter(
         ({ crd, backend: { service } }) =>
           !filters.type && mentions(crd, `${service?.namespace}/${service?.name}`),
       ),
@@ -138,6 +181,9 @@ function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
   const { snapshot, config } = analysis;
   return {
     ...reportedWebhook(snapshot, webhook),
+    ...webhookCalls(snapshot, webhook),
+    plots: plotsOf(snapshot.traffic, countedAs(webhook), PLOT_SLOTS.page),
+    counting: countingOf(snapshot),
     selectors: {
       namespace: describeSelector(webhook.namespaceSelector),
       object: describeSelector(webhook.objectSelector),

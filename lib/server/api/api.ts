@@ -9,8 +9,11 @@ import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { printableJson } from '@/lib/present/exports/escape';
 import { comparisonView } from '@/lib/present/views/comparison';
 import { clustersDocument } from '@/lib/present/views/fleet';
+import { oneOf, parseParameters } from '@/lib/present/views/parameters';
 import { PARAMETER_NAMES, type ParameterNames } from '@/lib/present/views/views';
 import { diff } from '@/lib/questions/diff/diff';
+import { MEASURES } from '@/lib/questions/traffic/measures';
+import { trafficDocument } from '@/lib/questions/traffic/traffic';
 import type { ClusterState } from '@/lib/server/cluster-state';
 import { metricsOf } from '@/lib/server/metrics';
 import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
@@ -33,6 +36,7 @@ export type Api = Readonly<
   Record<
     | 'report'
     | 'coverage'
+    | 'traffic'
     | 'clusters'
     | 'events'
     | 'explain'
@@ -67,6 +71,10 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
         resources: resource ? [requireResource(snapshot, resource)] : undefined,
         namespace,
       });
+    }),
+    traffic: route((request) => {
+      const { sort } = parseParameters({ sort: oneOf('measure', MEASURES) }, queryOf(request));
+      return trafficDocument(analysis(request).snapshot, sort);
     }),
     clusters: route(() => clustersDocument(analyses())),
     events: route((request) => {

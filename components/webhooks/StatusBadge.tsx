@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/Badge';
+import type { Tone } from '@/components/ui/tones';
+import type { CallStatus } from '@/lib/questions/traffic/status';
+
+const BADGES: Record<CallStatus['state'], readonly [Tone, string]> = {
+  failing: ['critical', 'Calls failing'],
+  'some-failed': ['warning', 'Some calls failed'],
+  'name-failed': ['warning', 'It or a namesake failed'],
+  'no-failures': ['good', 'No failures seen'],
+  'not-called': ['info', 'No calls seen'],
+  unobserved: ['accepted', 'Not observed'],
+};
+
+export function StatusBadge({ state }: CallStatus): ReactNode {
+  const [tone, label] = BADGES[state];
+  return <Badge tone={tone}>{label}</Badge>;
+}

@@ -1,0 +1,86 @@
+import { expect } from '@playwright/test';
+import { podRule, validating, webhook } from '@/lib/model/examples/builders';
+import { startServiceBackend } from '../support/backend';
+import { REQUIRED_RULES } from '../support/control-plane';
+import { runHookscope } from '../support/hookscope';
+import { expectAccessible, open, test } from './fixtures';
+
+test('webhooks sort by their traffic, and the order is in the URL', async ({ page, serve }) => {
+  await open(page, `${(await serve(['--demo'])).url}/webhooks`);
+  const table = page.getByRole('table', { name: 'Admission webhooks' });
+  const first = table.getByRole('link').first();
+  await expect(first).toHaveText('inject.mesh.acme.dev');
+  await expectAccessible(page);
+
+  await table.getByRole('button', { name: 'Calls' }).click();
+  await expect(first).toHaveText('admit.policy.acme.dev');
+  await table.getByRole('button', { name: 'Latency' }).click();
+  await expect(page).toHaveURL(/sort=latency/);
+  await page.reload();
+  await expect(first).toHaveText('images.policy.acme.dev');
+  await page.goBack();
+  await expect(first).toHaveText('admit.policy.acme.dev');
+
+  await first.click();
+  await expect(page.getByText('3 endpoints ready; no failed calls seen.')).toBeVisible();
+  await expectAccessible(page);
+});
+
+test('calls to ready endpoints are seen to fail, and unread counters are not zero', async ({
+  page,
+  plane,
+  serve,
+  lasting,
+}) => {
+  const backend = await lasting(startServiceBackend(plane));
+  const rules = [podRule({ resources: ['configmaps'] })];
+  const objectSelector = { matchLabels: { checked: 'yes' } };
+  await plane.apply(
+    validating([
+      webhook({ name: 'a.acme.dev', clientConfig: backend.clientConfig(), rules, objectSelector }),
+    ]),
+  );
+  const write = () =>
+    plane.request('POST', '/api/v1/namespaces/default/configmaps?dryRun=All', {
+      metadata: { name: 'a', labels: { checked: 'yes' } },
+    });
+  const row = page.getByRole('row', { name: 'a.acme.dev' });
+  const show = async (kubeconfig, interval) =>
+    open(
+      page,
+      `${(await serve(['--kubeconfig', kubeconfig, '--traffic-interval', interval])).url}/webhooks`,
+    );
+
+  await show(plane.kubeconfig, '1s');
+  await expect(row).toContainText('Not called in this time');
+  await write();
+  await expect(row).toContainText('No failures seen');
+  backend.setHandler(() => Promise.reject(new Error('crashed')));
+  for (let call = 0; call < 5; call++) await write();
+  await expect(row.getByRole('cell', { name: '5', exact: true })).toBeVisible();
+  await expect(row).toContainText(/Calls failing|Some calls failed/);
+
+  const writing = setInterval(write, 200);
+  const { stdout } = await runHookscope([
+    'traffic',
+    '--kubeconfig',
+    plane.kubeconfig,
+    '--observe',
+    '1s',
+    '-o',
+    'json',
+  ]).finally(() => clearInterval(writing));
+  expect(JSON.parse(stdout).webhooks[0].figures.failed).toBeGreaterThan(0);
+
+  await show(plane.kubeconfig, 'off');
+  await expect(row).toContainText('Counters are not read');
+
+  const { kubeconfig } = await plane.account('no-metrics', REQUIRED_RULES);
+  await show(kubeconfig, '1s');
+  await expect(row).toContainText('Counters are forbidden');
+  await expect(page.getByText('nonResourceURLs: [/metrics]')).toBeVisible();
+  expect(await runHookscope(['traffic', '--kubeconfig', kubeconfig])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('nonResourceURLs: [/metrics]'),
+  });
+});

@@ -1,0 +1,62 @@
+// Ready endpoints do not prove that calls succeed, so a status tells of both.
+import type { Health } from '@/lib/analysis/health/backend';
+import { capitalize, count } from '@/lib/base/words';
+import { totalOf } from '@/lib/model/snapshot/call-counts';
+import type { CallCounts, Interval } from '@/lib/model/snapshot/traffic';
+
+export interface CallStatus {
+  /**
+   * `failing`: as the findings and the matrix say.
+   * `some-failed`: calls failed lately, but too few for that, or later ones succeeded.
+   * `name-failed`: the same, but they may have gone to a namesake.
+   */
+  readonly state:
+    'failing' | 'some-failed' | 'name-failed' | 'no-failures' | 'not-called' | 'unobserved';
+  readonly message: string;
+}
+
+interface Evidence {
+  readonly health: Health;
+  readonly isFailing: boolean;
+  readonly hasNamesakes: boolean;
+  /** Unset if its calls are not being counted now. */
+  readonly intervals?: readonly Interval[];
+  readonly readAt?: string;
+}
+
+const LATELY_MS = 5 * 60_000;
+
+const failuresIn = ({ failed, failedOpen }: CallCounts): number => failed + failedOpen;
+
+/** The last calls count however old they are: silence since then proves no recovery. */
+function lately(intervals: readonly Interval[], readAt = ''): CallCounts {
+  const after = Date.parse(readAt) - LATELY_MS;
+  return totalOf(
+    intervals.filter((each) => Date.parse(each.until) > after || each === intervals.at(-1)),
+  );
+}
+
+function judgeCalls({ isFailing, hasNamesakes, intervals, readAt }: Evidence): CallStatus {
+  const recent = lately(intervals ?? [], readAt);
+  if (failuresIn(recent) > 0) {
+    const calls = `the last ${count(recent.calls, 'call')}${hasNamesakes ? ' to this name' : ''}`;
+    const state = hasNamesakes ? 'name-failed' : 'some-failed';
+    return {
+      state: isFailing ? 'failing' : state,
+      message: `${failuresIn(recent)} of ${calls} failed`,
+    };
+  }
+  if (isFailing) return { state: 'failing', message: 'calls fail' };
+  if (!intervals) return { state: 'unobserved', message: 'calls could not be observed' };
+  if (intervals.length === 0) return { state: 'not-called', message: 'no calls seen' };
+  const when = intervals.some(failuresIn) ? ' in the last 5 minutes' : '';
+  return { state: 'no-failures', message: `no failed calls seen${when}` };
+}
+
+export function statusOf(evidence: Evidence): CallStatus {
+  const { health } = evidence;
+  const { state, message } = judgeCalls(evidence);
+  if (health.state !== 'up') return { state, message: `${health.message} ${capitalize(message)}.` };
+  const ready = health.endpoints.filter((endpoint) => endpoint.ready).length;
+  return { state, message: `${count(ready, 'endpoint')} ready; ${message}.` };
+}

@@ -1,0 +1,110 @@
+// How each webhook's calls have ended, by the API server's counters.
+import { healthOf, isDown } from '@/lib/analysis/health/backend';
+import { failingWebhooks } from '@/lib/analysis/outcome/outcome';
+import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
+import { groupBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { countersKey, intervalsOf, latencyAt, totalOf } from '@/lib/model/snapshot/call-counts';
+import {
+  backendName,
+  refOf,
+  type Backend,
+  type Snapshot,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+import type { CallCounts, Counters } from '@/lib/model/snapshot/traffic';
+import { countingOf, type Counting } from './counting';
+import { sortedBy, type Figures, type Measure } from './measures';
+import { statusOf, type CallStatus } from './status';
+
+export interface Calls {
+  readonly status: CallStatus;
+  /** Null where calls are not counted, which is not the same as none. */
+  readonly figures: Figures | null;
+  /** How many other webhooks have this name and type, and so the same figures. */
+  readonly namesakes: number;
+}
+
+export interface TrafficDocument extends Envelope {
+  readonly counting: Counting;
+  readonly webhooks: readonly (WebhookRef & Calls & { readonly backend: string })[];
+  readonly conversions: readonly (Calls & { readonly crd: string; readonly backend: string })[];
+}
+
+export type Counted = Pick<Counters, 'type' | 'name'>;
+
+export function countedAs({ type, webhook }: WebhookRef): Counted {
+  return { type, name: webhook };
+}
+
+export function figuresOf(counts: readonly CallCounts[]): Figures {
+  const total = totalOf(counts);
+  const { calls, failed, failedOpen, denied } = total;
+  return { calls, failed, failedOpen, denied, p95: latencyAt(total, 0.95) };
+}
+
+const webhooksByCounters = derived(({ webhooks }: Snapshot) =>
+  groupBy(webhooks, (webhook) => countersKey(countedAs(webhook))),
+);
+
+function callsOf(
+  snapshot: Snapshot,
+  counted: Counted,
+  backend: Backend,
+  isFailing: boolean,
+): Calls {
+  const { state, readAt, truncated } = snapshot.traffic ?? {};
+  const intervals = intervalsOf(snapshot.traffic, counted);
+  const isKnown = (state === 'synced' || state === 'stale') && (intervals.length > 0 || !truncated);
+  const namesakes = (webhooksByCounters(snapshot).get(countersKey(counted))?.length ?? 1) - 1;
+  const status = statusOf({
+    health: healthOf(snapshot, backend),
+    isFailing,
+    hasNamesakes: namesakes > 0,
+    intervals: isKnown && state === 'synced' ? intervals : undefined,
+    readAt,
+  });
+  return { status, figures: isKnown ? figuresOf(intervals) : null, namesakes };
+}
+
+export function webhookCalls(snapshot: Snapshot, webhook: Webhook): Calls {
+  return callsOf(
+    snapshot,
+    countedAs(webhook),
+    webhook.backend,
+    failingWebhooks(snapshot).has(webhook),
+  );
+}
+
+export function conversionCalls(snapshot: Snapshot, crd: string, backend: Backend): Calls {
+  return callsOf(
+    snapshot,
+    { type: 'conversion', name: crd },
+    backend,
+    isDown(snapshot, { backend }),
+  );
+}
+
+export function trafficDocument(snapshot: Snapshot, sort?: Measure): TrafficDocument {
+  const webhooks = snapshot.webhooks.map((webhook) => ({
+    ...refOf(webhook),
+    backend: backendName(webhook.backend),
+    ...webhookCalls(snapshot, webhook),
+  }));
+  const conversions = snapshot.resources.flatMap(({ name, conversion }) =>
+    conversion
+      ? {
+          crd: name,
+          backend: backendName(conversion),
+          ...conversionCalls(snapshot, name, conversion),
+        }
+      : [],
+  );
+  return {
+    ...envelopeOf(snapshot),
+    counting: countingOf(snapshot),
+    webhooks: sortedBy(webhooks, sort),
+    conversions: sortedBy(conversions, sort),
+  };
+}
