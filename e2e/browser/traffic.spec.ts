@@ -58,7 +58,7 @@ test('calls to ready endpoints are seen to fail, and unread counters are not zer
   backend.setHandler(() => Promise.reject(new Error('crashed')));
   for (let call = 0; call < 5; call++) await write();
   await expect(row.getByRole('cell', { name: '5', exact: true })).toBeVisible();
-  await expect(row).toContainText(/Calls failing|Some calls failed/);
+  await expect(row).toContainText('Calls failing');
 
   const writing = setInterval(write, 200);
   const { stdout } = await runHookscope([

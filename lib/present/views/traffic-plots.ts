@@ -1,9 +1,14 @@
 import { intervalsOf } from '@/lib/model/snapshot/call-counts';
-import type { Period, Traffic } from '@/lib/model/snapshot/traffic';
+import {
+  LATENCY_BOUNDS,
+  type CallCounts,
+  type Period,
+  type Traffic,
+} from '@/lib/model/snapshot/traffic';
 import { MEASURES, valueOf, type Measure } from '@/lib/questions/traffic/measures';
 import { figuresOf, type Counted } from '@/lib/questions/traffic/traffic';
 
-/** Equal slots from the first reading to the latest, as percentages of the highest. Null: unknown. */
+/** Equal slots from the first reading to the latest, as percentages of the plot's height. Null: unknown. */
 export type Plot = readonly (number | null)[];
 
 /** A measure that stayed at zero has none. */
@@ -31,6 +36,12 @@ function slotsOf({ start, end }: Span, amount: number): Span[] {
   }));
 }
 
+/** Latency is drawn by its bucket, on one scale for all, so that a steady 5 ms looks low. */
+function latencyStep(counts: readonly CallCounts[]): number {
+  const { p95 } = figuresOf(counts);
+  return p95 ? LATENCY_BOUNDS.filter((bound) => bound <= p95.over).length + 1 : 0;
+}
+
 /** Readings come at an uneven pace, so each interval's calls are spread over the time that it covers. */
 export function plotsOf(traffic: Traffic | undefined, counted: Counted, amount: number): Plots {
   const intervals = intervalsOf(traffic, counted).map((counts) => ({
@@ -47,7 +58,7 @@ export function plotsOf(traffic: Traffic | undefined, counted: Counted, amount: 
     const inside = intervals.filter(({ span }) => shareIn(slot, span) > 0);
     return (measure: Measure): number =>
       measure === 'latency'
-        ? valueOf(figuresOf(inside.map(({ counts }) => counts)), measure)
+        ? latencyStep(inside.map(({ counts }) => counts))
         : inside.reduce(
             (sum, { figures, span }) => sum + valueOf(figures, measure) * shareIn(slot, span),
             0,
@@ -58,7 +69,8 @@ export function plotsOf(traffic: Traffic | undefined, counted: Counted, amount: 
     MEASURES.flatMap((measure) => {
       const values = slots.map((valueFor) => valueFor?.(measure) ?? null);
       const highest = Math.max(...values.map((value) => value ?? 0));
-      const plot = values.map((value) => value && Math.max(1, Math.round((100 * value) / highest)));
+      const top = measure === 'latency' ? LATENCY_BOUNDS.length + 1 : highest;
+      const plot = values.map((value) => value && Math.max(1, Math.round((100 * value) / top)));
       return highest > 0 ? [[measure, plot]] : [];
     }),
   );

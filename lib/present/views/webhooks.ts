@@ -2,6 +2,7 @@ import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { describeSelector } from '@/lib/analysis/admission/labels';
 import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
 import { blastRadiusOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
+import { hasConversion, type Callee } from '@/lib/analysis/evidence/callee';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
 import { caCertificatesOf, type CaCertificate } from '@/lib/analysis/health/ca-bundle';
 import { workloadsBehind } from '@/lib/analysis/health/workloads';
@@ -31,12 +32,7 @@ import {
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
 import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
-import {
-  conversionCalls,
-  countedAs,
-  webhookCalls,
-  type Calls,
-} from '@/lib/questions/traffic/traffic';
+import { callsOf, countedAs, type Calls } from '@/lib/questions/traffic/traffic';
 import { findingsOnObject, summarize, type FindingSummary } from './findings';
 import type { Missing } from './missing';
 import { optionalText, searchText, subjectName, typesFor, webhookType } from './parameters';
@@ -97,16 +93,17 @@ function describeEndpoints({ state, message, endpoints }: Health): string {
   return ready === endpoints.length ? `${all} ready` : `${ready} of ${all} ready`;
 }
 
+function plottedCalls(snapshot: Snapshot, callee: Callee, slots: number): PlottedCalls {
+  return {
+    ...callsOf(snapshot, callee),
+    plots: plotsOf(snapshot.traffic, countedAs(callee), slots),
+  };
+}
+
 function conversionLines(snapshot: Snapshot): WebhooksView['conversions'] {
-  return snapshot.resources.flatMap((api) => {
+  return snapshot.resources.filter(hasConversion).flatMap((api) => {
     const conversion = conversionOf(snapshot, api);
-    if (!conversion || !api.conversion) return [];
-    const plots = plotsOf(
-      snapshot.traffic,
-      { type: 'conversion', name: api.name },
-      PLOT_SLOTS.line,
-    );
-    return { ...conversion, ...conversionCalls(snapshot, api.name, api.conversion), plots };
+    return conversion ? { ...conversion, ...plottedCalls(snapshot, api, PLOT_SLOTS.line) } : [];
   });
 }
 
@@ -130,8 +127,7 @@ export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
     guards: guardsOf(webhook.rules),
     backend: backendName(webhook.backend),
     endpoints: describeEndpoints(healthOf(snapshot, webhook.backend)),
-    ...webhookCalls(snapshot, webhook),
-    plots: plotsOf(snapshot.traffic, countedAs(webhook), PLOT_SLOTS.line),
+    ...plottedCalls(snapshot, webhook, PLOT_SLOTS.line),
     findings: findings.length,
     severity: worstOf(findings.map(({ severity }) => severity)),
   };
@@ -181,8 +177,7 @@ function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
   const { snapshot, config } = analysis;
   return {
     ...reportedWebhook(snapshot, webhook),
-    ...webhookCalls(snapshot, webhook),
-    plots: plotsOf(snapshot.traffic, countedAs(webhook), PLOT_SLOTS.page),
+    ...plottedCalls(snapshot, webhook, PLOT_SLOTS.page),
     counting: countingOf(snapshot),
     selectors: {
       namespace: describeSelector(webhook.namespaceSelector),

@@ -1,4 +1,5 @@
 // Ready endpoints do not prove that calls succeed, so a status tells of both.
+import { COUNTER_WINDOW_MINUTES, failuresIn } from '@/lib/analysis/evidence/counted';
 import type { Health } from '@/lib/analysis/health/backend';
 import { capitalize, count } from '@/lib/base/words';
 import { totalOf } from '@/lib/model/snapshot/call-counts';
@@ -18,15 +19,15 @@ export interface CallStatus {
 interface Evidence {
   readonly health: Health;
   readonly isFailing: boolean;
+  /** A finding tells of failures, which may be over or a namesake's. */
+  readonly isReported: boolean;
   readonly hasNamesakes: boolean;
   /** Unset if its calls are not being counted now. */
   readonly intervals?: readonly Interval[];
   readonly readAt?: string;
 }
 
-const LATELY_MS = 5 * 60_000;
-
-const failuresIn = ({ failed, failedOpen }: CallCounts): number => failed + failedOpen;
+const LATELY_MS = COUNTER_WINDOW_MINUTES * 60_000;
 
 /** The last calls count however old they are: silence since then proves no recovery. */
 function lately(intervals: readonly Interval[], readAt = ''): CallCounts {
@@ -36,20 +37,27 @@ function lately(intervals: readonly Interval[], readAt = ''): CallCounts {
   );
 }
 
-function judgeCalls({ isFailing, hasNamesakes, intervals, readAt }: Evidence): CallStatus {
+function judgeCalls({
+  isFailing,
+  isReported,
+  hasNamesakes,
+  intervals,
+  readAt,
+}: Evidence): CallStatus {
   const recent = lately(intervals ?? [], readAt);
+  const state = hasNamesakes ? 'name-failed' : 'some-failed';
   if (failuresIn(recent) > 0) {
     const calls = `the last ${count(recent.calls, 'call')}${hasNamesakes ? ' to this name' : ''}`;
-    const state = hasNamesakes ? 'name-failed' : 'some-failed';
     return {
       state: isFailing ? 'failing' : state,
       message: `${failuresIn(recent)} of ${calls} failed`,
     };
   }
   if (isFailing) return { state: 'failing', message: 'calls fail' };
+  if (isReported) return { state, message: 'failed calls were reported' };
   if (!intervals) return { state: 'unobserved', message: 'calls could not be observed' };
   if (intervals.length === 0) return { state: 'not-called', message: 'no calls seen' };
-  const when = intervals.some(failuresIn) ? ' in the last 5 minutes' : '';
+  const when = intervals.some(failuresIn) ? ` in the last ${COUNTER_WINDOW_MINUTES} minutes` : '';
   return { state: 'no-failures', message: `no failed calls seen${when}` };
 }
 

@@ -11,7 +11,8 @@ function firstOf({ given = [validator()], state = 'synced', counts, ...rest }) {
   const since = new Date(Date.parse(readAt) - 30_000).toISOString();
   const intervals = [{ ...NO_CALLS, ...counts, from: since, until: readAt }];
   const counters = counts ? [{ type: 'validating', name: 'widget.shop.acme.dev', intervals }] : [];
-  const traffic = state === 'off' ? undefined : { state, since, readAt, servers: 1, counters, ...rest };
+  const traffic =
+    state === 'off' ? undefined : { state, since, readAt, servers: 1, counters, ...rest };
   return trafficDocument(buildSnapshot({ ...capture, traffic })).webhooks[0];
 }
 
@@ -24,6 +25,7 @@ it.each([
   ['denials', { counts: { calls: 100, denied: 90 } }, 'no-failures', { denied: 90 }],
   ['a stray failure', { counts: oneFailure }, 'some-failed', { failed: 1 }],
   ['one under a shared name', { given: namesakes, counts: oneFailure }, 'name-failed', counts],
+  ['failures at ready endpoints', { counts: { calls: 15, failed: 15 } }, 'failing', { failed: 15 }],
   ['no calls', {}, 'not-called', { calls: 0 }],
   ['a dead backend that answered before', { given: dead, counts }, 'failing', counts],
   ['stale counters', { state: 'stale', counts }, 'unobserved', counts],
@@ -37,5 +39,7 @@ it.each([
 
 it('never vouches for ready endpoints alone', () => {
   expect(firstOf({ counts }).status.message).toBe('2 endpoints ready; no failed calls seen.');
-  expect(firstOf({ state: 'off' }).status.message).toBe('2 endpoints ready; calls could not be observed.');
+  expect(firstOf({ state: 'off' }).status.message).toBe(
+    '2 endpoints ready; calls could not be observed.',
+  );
 });

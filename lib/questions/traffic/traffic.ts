@@ -1,18 +1,18 @@
 // How each webhook's calls have ended, by the API server's counters.
-import { healthOf, isDown } from '@/lib/analysis/health/backend';
-import { failingWebhooks } from '@/lib/analysis/outcome/outcome';
+import { callFailuresOf } from '@/lib/analysis/evidence/call-failures';
+import {
+  backendOfCallee,
+  hasConversion,
+  isWebhook,
+  type Callee,
+} from '@/lib/analysis/evidence/callee';
+import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { healthOf } from '@/lib/analysis/health/backend';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { groupBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { countersKey, intervalsOf, latencyAt, totalOf } from '@/lib/model/snapshot/call-counts';
-import {
-  backendName,
-  refOf,
-  type Backend,
-  type Snapshot,
-  type Webhook,
-  type WebhookRef,
-} from '@/lib/model/snapshot/snapshot';
+import { backendName, refOf, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { CallCounts, Counters } from '@/lib/model/snapshot/traffic';
 import { countingOf, type Counting } from './counting';
 import { sortedBy, type Figures, type Measure } from './measures';
@@ -34,8 +34,10 @@ export interface TrafficDocument extends Envelope {
 
 export type Counted = Pick<Counters, 'type' | 'name'>;
 
-export function countedAs({ type, webhook }: WebhookRef): Counted {
-  return { type, name: webhook };
+export function countedAs(callee: Callee): Counted {
+  return isWebhook(callee)
+    ? { type: callee.type, name: callee.webhook }
+    : { type: 'conversion', name: callee.name };
 }
 
 export function figuresOf(counts: readonly CallCounts[]): Figures {
@@ -48,19 +50,18 @@ const webhooksByCounters = derived(({ webhooks }: Snapshot) =>
   groupBy(webhooks, (webhook) => countersKey(countedAs(webhook))),
 );
 
-function callsOf(
-  snapshot: Snapshot,
-  counted: Counted,
-  backend: Backend,
-  isFailing: boolean,
-): Calls {
+export function callsOf(snapshot: Snapshot, callee: Callee): Calls {
+  const counted = countedAs(callee);
   const { state, readAt, truncated } = snapshot.traffic ?? {};
   const intervals = intervalsOf(snapshot.traffic, counted);
   const isKnown = (state === 'synced' || state === 'stale') && (intervals.length > 0 || !truncated);
   const namesakes = (webhooksByCounters(snapshot).get(countersKey(counted))?.length ?? 1) - 1;
   const status = statusOf({
-    health: healthOf(snapshot, backend),
-    isFailing,
+    health: healthOf(snapshot, backendOfCallee(callee)),
+    isFailing: isWebhook(callee)
+      ? failingWebhooks(snapshot).has(callee)
+      : failingConversions(snapshot).has(callee),
+    isReported: callFailuresOf(snapshot).has(callee),
     hasNamesakes: namesakes > 0,
     intervals: isKnown && state === 'synced' ? intervals : undefined,
     readAt,
@@ -68,39 +69,17 @@ function callsOf(
   return { status, figures: isKnown ? figuresOf(intervals) : null, namesakes };
 }
 
-export function webhookCalls(snapshot: Snapshot, webhook: Webhook): Calls {
-  return callsOf(
-    snapshot,
-    countedAs(webhook),
-    webhook.backend,
-    failingWebhooks(snapshot).has(webhook),
-  );
-}
-
-export function conversionCalls(snapshot: Snapshot, crd: string, backend: Backend): Calls {
-  return callsOf(
-    snapshot,
-    { type: 'conversion', name: crd },
-    backend,
-    isDown(snapshot, { backend }),
-  );
-}
-
 export function trafficDocument(snapshot: Snapshot, sort?: Measure): TrafficDocument {
   const webhooks = snapshot.webhooks.map((webhook) => ({
     ...refOf(webhook),
     backend: backendName(webhook.backend),
-    ...webhookCalls(snapshot, webhook),
+    ...callsOf(snapshot, webhook),
   }));
-  const conversions = snapshot.resources.flatMap(({ name, conversion }) =>
-    conversion
-      ? {
-          crd: name,
-          backend: backendName(conversion),
-          ...conversionCalls(snapshot, name, conversion),
-        }
-      : [],
-  );
+  const conversions = snapshot.resources.filter(hasConversion).map((api) => ({
+    crd: api.name,
+    backend: backendName(api.conversion),
+    ...callsOf(snapshot, api),
+  }));
   return {
     ...envelopeOf(snapshot),
     counting: countingOf(snapshot),
