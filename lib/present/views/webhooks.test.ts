@@ -30,7 +30,7 @@ describeView('the list of webhooks', webhooksView, {
     shows: {
       webhooks: [
         { guards: 'pods', status: { state: 'failing' } },
-        { guards: 'widgets', endpoints: '2 endpoints ready', status: { state: 'unobserved' } },
+        { guards: 'widgets', endpoints: '2 endpoints ready', status: { state: 'not-called' } },
       ],
       conversions: [{ crd: WIDGETS }],
       policies: [{ name: 'sizes', bindings: 'none, so it does nothing' }],
