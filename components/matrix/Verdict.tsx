@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import type { HeadlineItem } from '@/lib/analysis/report/headline';
-import { clockTime } from '@/lib/base/words';
+import { clockTime, count } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { VerdictView } from '@/lib/present/views/verdict';
 
@@ -84,7 +84,7 @@ export function Verdict({ state, message, items, omitted, lastChange }: VerdictV
         <p className="pl-7 text-muted">
           {omitted > 0 && (
             <>
-              <AppLink href={links.findings()}>{omitted} more like these</AppLink>.{' '}
+              <AppLink href={links.findings()}>{count(omitted, 'more problem')}</AppLink>.{' '}
             </>
           )}
           {lastChange && (

@@ -66,6 +66,13 @@ function failingRun(callee: Callee, recent: readonly Interval[]): readonly Inter
   return recent.slice(recent.findIndex((interval) => failuresOf(callee, interval) > 0));
 }
 
+/** The failures may be older than the window. */
+function startOfRun({ intervals }: Counted, failing: Interval): string {
+  const earlier = intervals.slice(0, intervals.indexOf(failing) + 1);
+  const first = earlier[earlier.findLastIndex((interval) => failuresIn(interval) === 0) + 1];
+  return (first ?? failing).until;
+}
+
 function hasOnlySucceededSince({ intervals }: Counted, time: string): boolean {
   const later = intervals.filter(({ until }) => Date.parse(until) > Date.parse(time));
   const lastFailure = later.findLast((interval) => failuresIn(interval) > 0)?.until ?? time;
@@ -113,6 +120,7 @@ function failureOf(
   const times = [
     ...reports.flatMap(({ first, last }) => [first, last]),
     ...failing.map(({ until }) => until),
+    ...(counted && failing[0] ? [startOfRun(counted, failing[0])] : []),
   ].sort((a, b) => Date.parse(a) - Date.parse(b));
   const [first, last] = [times[0], times.at(-1)];
   if (!first || !last) return undefined;

@@ -29,7 +29,14 @@ export function describeRefusal({ cause, by }: Refusal): string {
 
 function describeOutcome({ result, certain, turns, refusals }: Outcome): string | undefined {
   if (result === 'refused') {
-    const reasons = refusals.filter((each) => each.certain === certain).map(describeRefusal);
+    const decisive = refusals.filter((each) => each.certain === certain);
+    const unreachable = decisive.flatMap(({ cause, by }) =>
+      cause === 'backend' && by ? nameOf(by) : [],
+    );
+    const reasons = [
+      ...(unreachable.length > 0 ? [`calls to ${listOf(unreachable, 3)} fail`] : []),
+      ...decisive.filter(({ cause }) => cause !== 'backend').map(describeRefusal),
+    ];
     const lead = certain ? 'Refused' : 'Some requests are refused';
     return `${lead}, because ${listOf(reasons, 3)}.`;
   }
