@@ -11,7 +11,7 @@ import { Preloaded } from './preloaded';
 import './globals.css';
 
 export const metadata: Metadata = {
-  title: { default: 'Hookscope', template: '%s · Hookscope' },
+  // The shell draws the title.
   icons: '/icon.svg',
 };
 

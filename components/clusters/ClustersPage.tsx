@@ -14,7 +14,7 @@ import { isTrouble } from '@/lib/model/snapshot/snapshot';
 import type { ClusterStatus, Difference } from '@/lib/present/views/fleet';
 import { InputNote, InputTable } from './InputTable';
 
-function FindingCounts({ id, findings, notEvaluated }: ClusterStatus): ReactNode {
+function FindingCounts({ id, findings, acceptedCritical, notEvaluated }: ClusterStatus): ReactNode {
   if (!findings) return <span className="text-muted">Unknown</span>;
   const present = SEVERITIES.filter((severity) => findings[severity] > 0);
   return (
@@ -26,10 +26,13 @@ function FindingCounts({ id, findings, notEvaluated }: ClusterStatus): ReactNode
       {present.map((severity) => (
         <Badge key={severity} tone={severity}>{`${findings[severity]} ${severity}`}</Badge>
       ))}
+      {Boolean(acceptedCritical) && (
+        <Badge tone="critical">{acceptedCritical} accepted but critical</Badge>
+      )}
       {notEvaluated ? (
         <Badge tone="accepted">{notEvaluated} not evaluated</Badge>
       ) : (
-        present.length === 0 && 'None'
+        present.length === 0 && !acceptedCritical && 'None'
       )}
     </AppLink>
   );
@@ -118,6 +121,8 @@ export function ClustersPage(): ReactNode {
                   </AppLink>
                 ),
                 State: (status) => <State {...status} />,
+                Kubernetes: ({ serverVersion }) =>
+                  serverVersion ?? <span className="text-muted">Unknown</span>,
                 Webhooks: ({ webhooks }) => webhooks ?? <span className="text-muted">Unknown</span>,
                 Findings: (status) => <FindingCounts {...status} />,
               }}

@@ -3,18 +3,23 @@ import { FindingBrief } from '@/components/findings/FindingBrief';
 import { Chains } from '@/components/resources/Chains';
 import { ConversionNote, describeResource } from '@/components/resources/ResourceFacts';
 import { AppLink } from '@/components/ui/AppLink';
+import { CopyLinkButton } from '@/components/ui/CopyLinkButton';
 import { Loaded } from '@/components/ui/Loaded';
 import { Section } from '@/components/ui/Page';
 import { usePageView } from '@/lib/client/queries';
-import { setUrlQuery } from '@/lib/client/url-state';
-import { links, parseCellParameter, withQuery } from '@/lib/model/links/links';
+import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
+import { links, parseCellParameter } from '@/lib/model/links/links';
 
 export function CellPanel({ cell, namespace }: { cell: string; namespace?: string }): ReactNode {
   const query = usePageView('cell');
   const panel = useRef<HTMLElement>(null);
   const { resource, version, subresource } = parseCellParameter(cell);
 
-  useEffect(() => panel.current?.focus(), [cell]);
+  const { type } = useUrlQuery();
+  useEffect(() => {
+    panel.current?.scrollTo({ top: 0 });
+    panel.current?.focus();
+  }, [cell]);
 
   function close(): void {
     document.querySelector<HTMLElement>(`[data-cell="${CSS.escape(cell)}"]`)?.focus();
@@ -27,7 +32,7 @@ export function CellPanel({ cell, namespace }: { cell: string; namespace?: strin
       tabIndex={0}
       aria-label="Cell details"
       onKeyDown={({ key }) => key === 'Escape' && close()}
-      className="relative z-10 h-3/5 shrink-0 space-y-4 overflow-auto border-t border-edge bg-surface p-5 outline-none lg:h-auto lg:w-100 lg:border-t-0 lg:border-l lg:border-line"
+      className="relative z-10 h-3/5 shrink-0 space-y-4 overflow-auto border-t border-edge bg-surface p-5 outline-none xl:h-auto xl:w-100 xl:border-t-0 xl:border-l xl:border-line"
     >
       <button
         type="button"
@@ -47,6 +52,19 @@ export function CellPanel({ cell, namespace }: { cell: string; namespace?: strin
               </h2>
               <p className="text-muted">{describeResource(view, namespace)}</p>
             </div>
+            <CopyLinkButton label="Copy cell link" />
+            {type && (
+              <p className="text-muted">
+                Only {type} webhooks and policies are listed.{' '}
+                <button
+                  type="button"
+                  className="link"
+                  onClick={() => setUrlQuery({ type: undefined })}
+                >
+                  Show both types
+                </button>
+              </p>
+            )}
             {view.endpoints.map((endpoint) => (
               <Chains
                 key={endpoint.version}
@@ -63,10 +81,7 @@ export function CellPanel({ cell, namespace }: { cell: string; namespace?: strin
                 <ConversionNote {...view.conversion} />
               </Section>
             )}
-            <AppLink
-              href={withQuery(links.resource(resource), { namespace })}
-              className="link block"
-            >
+            <AppLink href={links.resource(resource, undefined, namespace)} className="link block">
               Every version and subresource →
             </AppLink>
           </>

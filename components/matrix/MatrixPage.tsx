@@ -5,7 +5,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { useClusterStatus, usePageView } from '@/lib/client/queries';
-import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
+import { currentUrl, setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 import type { MatrixView } from '@/lib/present/views/matrix';
 import { CatchAlls } from './CatchAlls';
@@ -21,7 +21,7 @@ const ACTIONS: MatrixActions = {
   openCell: (cell) => setUrlQuery({ cell }, 'push'),
   filterByFlag: (flag) => setUrlQuery({ flag }, 'push'),
   toggleRow(name) {
-    const open = new URLSearchParams(location.search).get('open')?.split(',') ?? [];
+    const open = new URL(currentUrl(), location.origin).searchParams.get('open')?.split(',') ?? [];
     setUrlQuery({
       open: (open.includes(name) ? open.filter((each) => each !== name) : [...open, name]).join(
         ',',
@@ -54,7 +54,7 @@ function NoRows({ webhookCount }: MatrixView): ReactNode {
 function Rows({ view: latest, selected }: { view: MatrixView; selected?: string }): ReactNode {
   // Rows are drawn at low priority, so the filter box stays ahead of them.
   const view = useDeferredValue(latest);
-  if (view.blocks.length === 0) return <NoRows {...view} />;
+  if (view.blocks.length === 0) return view.rowless.length === 0 && <NoRows {...view} />;
   return (
     <>
       <Legend blocks={view.blocks} />
@@ -73,7 +73,7 @@ export function MatrixPage(): ReactNode {
   const { namespace, cell } = useUrlQuery();
   const query = usePageView('matrix', { keepPrevious: true });
   return (
-    <div className="flex h-full flex-col lg:flex-row">
+    <div className="flex h-full flex-col xl:flex-row">
       <div className="relative min-h-0 min-w-0 flex-1 overflow-auto">
         <Loaded query={query} isPage>
           {(view) => (

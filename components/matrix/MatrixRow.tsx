@@ -102,7 +102,7 @@ function Row(props: Props): ReactNode {
             )}
             {/* A plain link: hundreds of router links would each re-render as the filter changes. */}
             <a
-              href={inCluster(links.resource(row.name), cluster)}
+              href={inCluster(row.href, cluster)}
               className="name py-1 leading-4 hover:text-link hover:underline"
             >
               {row.plural}

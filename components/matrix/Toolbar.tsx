@@ -1,13 +1,25 @@
 import type { ReactNode } from 'react';
+import { FindingList } from '@/components/findings/FindingList';
 import { AppLink } from '@/components/ui/AppLink';
 import { ExportMenu } from '@/components/ui/ExportMenu';
 import { TypeSelect, UrlInput, UrlSelect } from '@/components/ui/Filters';
+import { NamespaceSelect, UnknownNamespace } from '@/components/ui/NamespaceFilter';
+import { count } from '@/lib/base/words';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 import type { MatrixView } from '@/lib/present/views/matrix';
 
-export function Toolbar({ groups, namespaces, resourceCount, blocks }: MatrixView): ReactNode {
-  const { all, flag, namespace } = useUrlQuery();
+/** More than this would push the rows off the screen, so they start folded. */
+const FEW_FINDINGS = 3;
+
+export function Toolbar({
+  groups,
+  namespaces,
+  resourceCount,
+  blocks,
+  rowless,
+}: MatrixView): ReactNode {
+  const { all, flag } = useUrlQuery();
   const listed = blocks.reduce((sum, { rows }) => sum + rows.length, 0);
   return (
     <>
@@ -20,13 +32,7 @@ export function Toolbar({ groups, namespaces, resourceCount, blocks }: MatrixVie
           options={groups}
           className="w-33"
         />
-        <UrlSelect
-          name="namespace"
-          label="Namespace"
-          any="Any namespace"
-          options={namespaces}
-          className="w-36"
-        />
+        <NamespaceSelect namespaces={namespaces} />
         <TypeSelect />
         <label className="control cursor-pointer">
           <input
@@ -52,11 +58,14 @@ export function Toolbar({ groups, namespaces, resourceCount, blocks }: MatrixVie
           .
         </p>
       )}
-      {namespace && !namespaces.includes(namespace) && (
-        <p className="text-warning">
-          No namespace called {namespace} is known here, so selectors on its labels stay
-          conditional.
-        </p>
+      <UnknownNamespace namespaces={namespaces} />
+      {rowless.length > 0 && (
+        <details open={listed === 0 || rowless.length <= FEW_FINDINGS} className="space-y-2">
+          <summary className="py-1">
+            {count(rowless.length, 'finding has', 'findings have')} no row in the matrix
+          </summary>
+          <FindingList title="Not tied to any one served resource" findings={rowless} />
+        </details>
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { useEffect, type ReactNode } from 'react';
 import { FindingList } from '@/components/findings/FindingList';
 import { AppLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
+import { NamespaceSelect, UnknownNamespace } from '@/components/ui/NamespaceFilter';
 import { Page, Section } from '@/components/ui/Page';
 import { callsForAction } from '@/lib/analysis/checks/severity';
 import { usePageView } from '@/lib/client/queries';
@@ -75,17 +76,23 @@ function Resource({ view }: { view: ResourceView }): ReactNode {
     <Page
       title={<span className="name">{view.name}</span>}
       lead={`${view.kind} · ${describeResource(view, namespace)}`}
-      actions={[undefined, ...view.versions].map((each) => (
-        <AppLink
-          key={each ?? 'all'}
-          href={withQuery(links.resource(view.name, each), { namespace })}
-          aria-current={each === version ? 'page' : undefined}
-          className="control aria-[current]:border-link aria-[current]:bg-selected"
-        >
-          {each ?? 'All versions'}
-        </AppLink>
-      ))}
+      actions={
+        <>
+          {(view.namespaced || namespace) && <NamespaceSelect namespaces={view.namespaces} />}
+          {[undefined, ...view.versions].map((each) => (
+            <AppLink
+              key={each ?? 'all'}
+              href={links.resource(view.name, each, namespace)}
+              aria-current={each === version ? 'page' : undefined}
+              className="control aria-[current]:border-link aria-[current]:bg-selected"
+            >
+              {each ?? 'All versions'}
+            </AppLink>
+          ))}
+        </>
+      }
     >
+      <UnknownNamespace namespaces={view.namespaces} />
       <FindingList title="Findings" findings={view.findings.filter(callsForAction)} />
       {view.conversion && (
         <Section title="Conversion webhook">
@@ -111,7 +118,7 @@ function Resource({ view }: { view: ResourceView }): ReactNode {
 }
 
 export function ResourcePage(): ReactNode {
-  const query = usePageView('resource');
+  const query = usePageView('resource', { keepPrevious: true });
   return (
     <Loaded query={query} isPage>
       {(view) => <Resource view={view} />}

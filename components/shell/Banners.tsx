@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Ago, Timestamp } from '@/components/ui/Time';
 import { TONE_CLASSES, type Tone } from '@/components/ui/tones';
-import { useClusters, useClusterStatus } from '@/lib/client/queries';
+import { useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { Input } from '@/lib/model/snapshot/inputs';
 import type { ClusterStatus } from '@/lib/present/views/fleet';
@@ -100,15 +100,9 @@ function InputBanners({ inputs, webhooks }: ClusterStatus): ReactNode {
 /** Says on every page when what it shows is invented, partial, old or incomplete. */
 export function Banners({ lostAt }: { lostAt?: string }): ReactNode {
   const status = useClusterStatus();
-  const isSignedOut = useClusters().error?.code === 'unauthorized';
   return (
     <div role="status">
-      {isSignedOut && (
-        <Banner tone="warning" title="Signed out.">
-          Your session has ended. Reload the page to sign in again.
-        </Banner>
-      )}
-      {lostAt && !isSignedOut && (
+      {lostAt && (
         <Banner tone="warning" title="Disconnected.">
           Hookscope last answered <Ago time={lostAt} />, and this page shows the state from then.
           Reconnecting.

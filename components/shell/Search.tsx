@@ -25,11 +25,12 @@ export function Search(): ReactNode {
       <button
         type="button"
         className="control text-muted"
+        title="Press / to search"
         aria-keyshortcuts="/ Control+K"
         onClick={() => setOpen(true)}
       >
         Search
-        <kbd aria-hidden className="rounded bg-raised px-1.5 font-mono text-xs">
+        <kbd aria-hidden className="rounded bg-raised px-1.5 font-mono text-xs max-2xl:hidden">
           /
         </kbd>
       </button>

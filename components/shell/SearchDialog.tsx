@@ -2,34 +2,46 @@ import { Command } from 'cmdk';
 import { useRouter } from 'next/navigation';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { looksLikeError, usePastedError } from '@/lib/client/pasted-error';
-import { useView } from '@/lib/client/queries';
-import { useClusterParameter } from '@/lib/client/url-state';
+import { useClusterStatus, useView } from '@/lib/client/queries';
+import { useClusterParameter, useUrlQuery } from '@/lib/client/url-state';
 import { inCluster, links } from '@/lib/model/links/links';
 
 const MAX_NAME_LENGTH = 253;
 const ITEM =
   'flex cursor-pointer items-baseline gap-3 rounded-md px-2.5 py-1.5 data-[selected=true]:bg-selected';
 
-function triageLabel(text: string, is: { isError: boolean; isFetching: boolean }): string {
+function triageLabel(
+  text: string,
+  is: { isError: boolean; isAwaited: boolean; isPartial: boolean },
+): string {
   if (!text) return 'Open triage';
   if (is.isError) return 'Triage this error';
-  return is.isFetching ? 'Searching' : 'No match. Triage this text as an error message';
+  if (is.isAwaited) return 'Searching';
+  const outcome = is.isPartial ? 'No match in what could be read' : 'No match';
+  return `${outcome}. Triage this text as an error message`;
 }
 
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const router = useRouter();
   const cluster = useClusterParameter();
+  const { namespace } = useUrlQuery();
+  const isPartial = useClusterStatus()?.webhooks === undefined;
   const [, setPastedError] = usePastedError();
   const [text, setText] = useState('');
 
   // A search goes into the URL of a request, so an error is never searched for.
   const isError = looksLikeError(text) || text.length > MAX_NAME_LENGTH;
-  const { data: results = [], isFetching } = useView(
+  const search = useView(
     'search',
-    { q: isError ? '' : text },
+    { q: isError ? '' : text, namespace },
     { keepPrevious: true, live: false },
   );
+  const results = (!isError && search.data) || [];
+  // Until the answer comes, the list is that of an earlier text.
+  const isAwaited = Boolean(text) && !isError && (search.isPending || search.isPlaceholderData);
+  const failure = text && !isError && results.length === 0 ? search.error : null;
+  const isEnterWaiting = useRef(false);
 
   useEffect(() => {
     dialog.current?.showModal();
@@ -45,6 +57,12 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
     go(links.triage());
   }
 
+  useEffect(() => {
+    if (isAwaited || !isEnterWaiting.current) return;
+    isEnterWaiting.current = false;
+    if (results[0]) go(results[0].href);
+  });
+
   return (
     <dialog
       ref={dialog}
@@ -53,7 +71,14 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClick={({ target, currentTarget }) => target === currentTarget && currentTarget.close()}
       className="card mx-auto mt-[12vh] w-160 max-w-[92vw] text-ink shadow-2xl backdrop:bg-code/50"
     >
-      <Command label="Search" shouldFilter={false}>
+      <Command
+        label="Search"
+        shouldFilter={false}
+        onKeyDown={(event) => {
+          isEnterWaiting.current = event.key === 'Enter' && isAwaited;
+          if (isEnterWaiting.current) event.preventDefault();
+        }}
+      >
         <Command.Input
           value={text}
           onValueChange={setText}
@@ -63,6 +88,11 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
           placeholder="Find a resource, webhook, configuration, Service or check, or paste an error"
           className="w-full border-b border-line px-4 py-3 text-[14px] outline-none"
         />
+        {failure && (
+          <p role="alert" className="px-4 pt-3 text-critical">
+            The search failed. {failure.message}
+          </p>
+        )}
         <Command.List label="Results" className="max-h-[55vh] overflow-auto p-1.5">
           {results.map(({ kind, label, detail, href }, rank) => (
             // With the rank in the key, a new best match becomes the selected one.
@@ -72,14 +102,19 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
               <span className="ml-auto truncate text-sm text-muted">{detail}</span>
             </Command.Item>
           ))}
-          {results.length === 0 && (
+          {failure && (
+            <Command.Item value="retry" onSelect={() => void search.refetch()} className={ITEM}>
+              Try again
+            </Command.Item>
+          )}
+          {results.length === 0 && !failure && (
             <Command.Item
               value="triage"
-              disabled={isFetching}
+              disabled={isAwaited}
               onSelect={() => triage(text)}
               className={ITEM}
             >
-              {triageLabel(text, { isError, isFetching })}
+              {triageLabel(text, { isError, isAwaited, isPartial })}
             </Command.Item>
           )}
         </Command.List>

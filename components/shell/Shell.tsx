@@ -1,10 +1,14 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useLiveUpdates } from '@/lib/client/live-updates';
+import { LostAtContext, useLiveUpdates } from '@/lib/client/live-updates';
+import { useIsSignedOut } from '@/lib/client/session';
 import { Banners } from './Banners';
 import { CopiedCommands } from './CopiedCommands';
 import { Header } from './Header';
+import { SectionTabs } from './Navigation';
+import { SignedOut } from './SignedOut';
+import { TabTitle } from './TabTitle';
 
 interface Props {
   /** Who is signed in, if anyone had to. */
@@ -14,26 +18,32 @@ interface Props {
 
 export function Shell({ viewer, children }: Props): ReactNode {
   const lostAt = useLiveUpdates();
+  if (useIsSignedOut()) return <SignedOut />;
+
   return (
-    <div className="flex h-dvh flex-col">
-      <header>
-        <a
-          href="#content"
-          className="control sr-only focus:not-sr-only focus:absolute focus:z-50 focus:m-2 focus:px-3"
+    <LostAtContext value={lostAt}>
+      <TabTitle />
+      <div className="flex h-dvh flex-col">
+        <header>
+          <a
+            href="#content"
+            className="control sr-only focus:not-sr-only focus:absolute focus:z-50 focus:m-2 focus:px-3"
+          >
+            Skip to content
+          </a>
+          <Header viewer={viewer} />
+          <Banners lostAt={lostAt} />
+          <SectionTabs />
+        </header>
+        <main
+          id="content"
+          tabIndex={0}
+          className="relative min-h-0 flex-1 overflow-auto outline-none"
         >
-          Skip to content
-        </a>
-        <Header isConnected={!lostAt} viewer={viewer} />
-        <Banners lostAt={lostAt} />
-      </header>
-      <main
-        id="content"
-        tabIndex={0}
-        className="relative min-h-0 flex-1 overflow-auto outline-none"
-      >
-        {children}
-      </main>
-      <CopiedCommands />
-    </div>
+          {children}
+        </main>
+        <CopiedCommands />
+      </div>
+    </LostAtContext>
   );
 }

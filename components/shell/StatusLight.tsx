@@ -1,32 +1,29 @@
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
+import { LostAtContext } from '@/lib/client/live-updates';
 import type { ClusterStatus } from '@/lib/present/views/fleet';
 
 const TROUBLE = {
   loading: ['bg-muted', 'Loading'],
   stale: ['bg-warning', 'Stale'],
   forbidden: ['bg-critical', 'Forbidden'],
-  error: ['bg-critical', 'Unreachable'],
+  error: ['bg-critical', 'Unreadable'],
 } as const;
 
-function describe(
-  { state, source, serverVersion }: ClusterStatus,
-  isConnected: boolean,
-): readonly [colour: string, label: string] {
-  if (!isConnected) return ['bg-warning', 'Disconnected'];
+function describe({
+  state,
+  source,
+  inputs,
+}: ClusterStatus): readonly [colour: string, label: string] {
+  if (state === 'error' && inputs.some(({ unauthenticated }) => unauthenticated)) {
+    return ['bg-critical', 'Unauthorized'];
+  }
   if (state !== 'synced') return TROUBLE[state];
   if (source !== 'live') return ['bg-muted', source === 'demo' ? 'Demo' : 'Files'];
-  const release = serverVersion?.match(/^v\d+\.\d+/)?.[0];
-  return ['bg-good', release ? `Live · ${release}` : 'Live'];
+  return ['bg-good', 'Live'];
 }
 
-export function StatusLight({
-  status,
-  isConnected = true,
-}: {
-  status: ClusterStatus;
-  isConnected?: boolean;
-}): ReactNode {
-  const [colour, label] = describe(status, isConnected);
+export function StatusLight({ status }: { status: ClusterStatus }): ReactNode {
+  const [colour, label] = use(LostAtContext) ? ['bg-warning', 'Disconnected'] : describe(status);
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
       <span className={`size-2 rounded-full ${colour}`} />

@@ -1,8 +1,11 @@
 'use client';
 
+import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { download } from '@/lib/client/download';
 import { useUrlQuery } from '@/lib/client/url-state';
 import { withQuery } from '@/lib/model/links/links';
+import { Notice } from './Notice';
 
 const FINDINGS = { markdown: 'Markdown', csv: 'CSV', json: 'JSON', sarif: 'SARIF' };
 const COVERAGE = { csv: 'CSV', json: 'JSON' };
@@ -10,6 +13,7 @@ const COVERAGE = { csv: 'CSV', json: 'JSON' };
 /** Downloads what the page lists, under the filters in its URL. */
 export function ExportMenu({ page }: { page: 'matrix' | 'findings' }): ReactNode {
   const query = useUrlQuery();
+  const { mutate: save, error, isPending } = useMutation({ mutationFn: download });
   const itemsFor = (
     document: string,
     name: string,
@@ -19,39 +23,55 @@ export function ExportMenu({ page }: { page: 'matrix' | 'findings' }): ReactNode
       `${name} as ${label}`,
       withQuery('/api/v1/export', { ...query, document, format }),
     ]);
-  const items = [
+  const items: [string, string][] = [
     ...itemsFor(page === 'matrix' ? 'matrix-findings' : 'findings', 'Findings', FINDINGS),
     ...(page === 'matrix' ? itemsFor('coverage', 'Coverage', COVERAGE) : []),
     ['Snapshot of the whole cluster', withQuery('/api/v1/snapshot', { cluster: query.cluster })],
   ];
 
   return (
-    <details
-      className="relative"
-      onKeyDown={({ key, currentTarget }) =>
-        key === 'Escape' && currentTarget.removeAttribute('open')
-      }
-      onBlur={({ currentTarget, relatedTarget }) =>
-        currentTarget.contains(relatedTarget) || currentTarget.removeAttribute('open')
-      }
-    >
-      <summary className="control">
-        Export <span aria-hidden>▾</span>
-      </summary>
-      <ul className="card absolute right-0 z-30 mt-1 p-1 shadow-lg">
-        {items.map(([label, href]) => (
-          <li key={label}>
-            <a
-              href={href}
-              download
-              tabIndex={0}
-              className="block rounded px-2.5 py-1.5 whitespace-nowrap hover:bg-raised"
-            >
-              {label}
-            </a>
-          </li>
-        ))}
-      </ul>
-    </details>
+    <>
+      <details
+        className="relative ml-auto"
+        onKeyDown={({ key, currentTarget }) =>
+          key === 'Escape' && currentTarget.removeAttribute('open')
+        }
+        onBlur={({ currentTarget, relatedTarget }) =>
+          currentTarget.contains(relatedTarget) || currentTarget.removeAttribute('open')
+        }
+      >
+        <summary className="control">
+          {isPending ? 'Exporting' : 'Export'} <span aria-hidden>▾</span>
+        </summary>
+        <ul className="card absolute right-0 z-30 mt-1 p-1 shadow-lg">
+          {items.map(([label, href]) => (
+            <li key={label}>
+              <a
+                href={href}
+                download
+                tabIndex={0}
+                onClick={(event) => {
+                  event.preventDefault();
+                  const menu = event.currentTarget.closest('details');
+                  menu?.querySelector('summary')?.focus();
+                  menu?.removeAttribute('open');
+                  save(href);
+                }}
+                className="block rounded px-2.5 py-1.5 whitespace-nowrap hover:bg-raised"
+              >
+                {label}
+              </a>
+            </li>
+          ))}
+        </ul>
+      </details>
+      {error && (
+        <div role="alert" className="basis-full">
+          <Notice tone="critical" title="The export failed.">
+            {error.message}
+          </Notice>
+        </div>
+      )}
+    </>
   );
 }

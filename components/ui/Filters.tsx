@@ -1,6 +1,6 @@
 'use client';
 
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 
@@ -30,18 +30,30 @@ export function UrlInput({
   const input = useRef<HTMLInputElement>(null);
   const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
 
+  function write(text: string): void {
+    clearTimeout(pause.current);
+    pause.current = undefined;
+    setUrlQuery({ ...Object.fromEntries(clears.map((other) => [other, ''])), [name]: text });
+  }
+
+  function writeAfterPause(text: string): void {
+    clearTimeout(pause.current);
+    pause.current = setTimeout(() => write(text), TYPING_PAUSE_MS);
+  }
+
+  // The server draws the box, so it can be typed into before any script has loaded.
+  const keepEarlyText = useEffectEvent(() => {
+    const box = input.current;
+    if (box && box.value !== box.defaultValue) writeAfterPause(box.value);
+  });
+  useEffect(() => {
+    keepEarlyText();
+    return () => clearTimeout(pause.current);
+  }, []);
+
   useEffect(() => {
     if (input.current && !pause.current) input.current.value = value;
   }, [value]);
-  useEffect(() => () => clearTimeout(pause.current), []);
-
-  function follow(text: string): void {
-    clearTimeout(pause.current);
-    pause.current = setTimeout(() => {
-      pause.current = undefined;
-      setUrlQuery({ ...Object.fromEntries(clears.map((other) => [other, ''])), [name]: text });
-    }, TYPING_PAUSE_MS);
-  }
 
   return (
     <>
@@ -55,7 +67,9 @@ export function UrlInput({
         spellCheck={false}
         autoComplete="off"
         className={`control ${className}`}
-        onChange={({ target }) => follow(target.value)}
+        onChange={({ target }) => writeAfterPause(target.value)}
+        // Whatever is pressed next, be it a link or "Copy link", must find the text in the URL.
+        onBlur={({ target }) => pause.current && write(target.value)}
       />
       {suggestions && (
         <datalist id={`${name}-suggestions`}>

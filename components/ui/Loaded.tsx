@@ -19,7 +19,6 @@ interface Props<Data> {
 const TITLES: Readonly<Record<string, string>> = {
   'unknown-cluster': 'No such cluster',
   unreachable: 'Hookscope does not answer',
-  unauthorized: 'Your session has ended',
 };
 
 function Skeleton({ isPage }: { isPage?: boolean }): ReactNode {

@@ -2,7 +2,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { rawRequest, serveHookscope, type Served } from '../support/hookscope';
 import { CLIENT, startOidcProvider, type OidcProvider } from '../support/oidc-provider';
 import { freePort } from '../support/processes';
-import { expectAccessible } from './fixtures';
+import { expectAccessible, open } from './fixtures';
 
 const TOKEN = 'the-token-of-the-whole-team';
 const SESSION_KEY = 'a-session-key-that-all-replicas-share';
@@ -44,6 +44,30 @@ test.describe('with a token', () => {
     await page.getByRole('button', { name: 'Sign out' }).click();
     await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
     expect(await reportStatus(page, server)).toBe(401);
+  });
+
+  test('signing out empties the other tabs, until someone signs in again', async ({
+    page,
+    context,
+  }) => {
+    await page.goto(`${server.url}/findings`);
+    await submit(page, TOKEN);
+    const other = await context.newPage();
+    await open(other, `${server.url}/findings?severity=critical`);
+    await expect(other.getByRole('main')).toContainText('mesh-webhook');
+
+    await page.getByRole('link', { name: 'Sign out' }).click();
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await expect(other.getByRole('heading', { name: 'You are signed out' })).toBeVisible({
+      timeout: 5000,
+    });
+    expect(await other.locator('body').innerText()).not.toMatch(/mesh|demo|Findings/);
+    await expect(other).toHaveTitle('Signed out · Hookscope');
+    await expectAccessible(other);
+
+    await other.getByRole('button', { name: 'Sign in again' }).click();
+    await submit(other, TOKEN);
+    await expect(other).toHaveURL(`${server.url}/findings?severity=critical`);
   });
 
   test('the pages are accessible in both themes', async ({ page }) => {
@@ -138,6 +162,14 @@ test.describe('with OIDC', () => {
       await expectAccessible(page);
     });
   }
+
+  test('someone who is refused can use another account, and keeps the link', async ({ page }) => {
+    await page.goto(server.url + DEEP_LINK);
+    await logIn(page, 'outsider');
+    await page.getByRole('link', { name: 'Use another account' }).click();
+    await logIn(page, 'member');
+    await expect(page).toHaveURL(server.url + DEEP_LINK);
+  });
 
   for (const parameter of ['state', 'nonce']) {
     test(`an answer with the wrong ${parameter} is refused`, async ({ page }) => {

@@ -117,8 +117,8 @@ test('a namespace belongs to its error', async ({ page, plane, serve }) => {
     'no namespace defualt in this cluster. Similar names: default',
   );
 
-  await page.getByRole('link', { name: 'Checks' }).click();
-  await expect(page).toHaveURL(/checks/);
+  await page.getByRole('link', { name: 'Clusters' }).click();
+  await expect(page).toHaveURL(/clusters/);
   await page.goBack();
   await expect(exclusion).toContainText('Exclude defualt from');
 

@@ -1,5 +1,5 @@
 import { useQueryClient, type QueryClient, type QueryFilters } from '@tanstack/react-query';
-import { useEffect, useState, useSyncExternalStore } from 'react';
+import { createContext, useEffect, useState, useSyncExternalStore } from 'react';
 import { subscribe } from './event-stream';
 import { CLUSTERS_KEY, LIVE } from './query-keys';
 
@@ -67,3 +67,6 @@ export function useLiveUpdates(): string | undefined {
 
   return lostAt;
 }
+
+/** What `useLiveUpdates` returned, for whatever says that a cluster is live. */
+export const LostAtContext = createContext<string | undefined>(undefined);

@@ -1,18 +1,59 @@
 import { useParams, useSearchParams } from 'next/navigation';
-import { useMemo } from 'react';
+import {
+  createContext,
+  startTransition,
+  use,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useOptimistic,
+} from 'react';
 import { decodeSegments, withQuery, type Query } from '@/lib/model/links/links';
+
+// Next.js follows a change of the URL late. On a busy machine it even puts the URL of an earlier
+// change back for a moment. So the latest URL is kept here until the router has caught up.
+let awaitedUrl: string | undefined;
+let showAtOnce: ((url: string) => void) | undefined;
+
+export const UrlQueryContext = createContext<Query>({});
+
+/** The value of `UrlQueryContext`. */
+export function useLatestUrlQuery(): Query {
+  const routed = useSearchParams().toString();
+  const [awaited, setAwaited] = useOptimistic<string | undefined>(undefined);
+  useLayoutEffect(() => {
+    awaitedUrl = awaited;
+  }, [awaited]);
+  useEffect(() => {
+    showAtOnce = setAwaited;
+  }, [setAwaited]);
+
+  const search = awaited ? awaited.split('?')[1] : routed;
+  return useMemo(() => Object.fromEntries(new URLSearchParams(search)), [search]);
+}
 
 /** Filters and selections live in the URL, so that any view can go into a runbook. */
 export function useUrlQuery(): Query {
-  const params = useSearchParams();
-  return useMemo(() => Object.fromEntries(params), [params]);
+  return use(UrlQueryContext);
+}
+
+/** The path and query. Use it instead of `location`, which may be behind. */
+export function currentUrl(): string {
+  return awaitedUrl ?? location.pathname + location.search;
 }
 
 /** Next.js follows the History API, so this re-renders with no request to the server. */
 export function setUrlQuery(changes: Query, history: 'push' | 'replace' = 'replace'): void {
-  const url = withQuery(location.pathname + location.search, changes);
-  if (history === 'push') window.history.pushState(null, '', url);
-  else window.history.replaceState(null, '', url);
+  // React replays an early choice as it hydrates, before Next.js has begun to follow the history.
+  if (!showAtOnce) return void setTimeout(() => setUrlQuery(changes, history));
+
+  const url = withQuery(currentUrl(), changes);
+  awaitedUrl = url;
+  startTransition(() => {
+    showAtOnce?.(url);
+    if (history === 'push') window.history.pushState(null, '', url);
+    else window.history.replaceState(null, '', url);
+  });
 }
 
 /** The cluster that the URL asks for. Unset means the server's first. */

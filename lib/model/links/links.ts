@@ -35,7 +35,8 @@ export function parseCellParameter(cell: string): {
 
 export const links = {
   matrix: (query?: Query) => withQuery('/', query),
-  resource: (name: string, version?: string) => pathOf('resources', name, version),
+  resource: (name: string, version?: string, namespace?: string) =>
+    withQuery(pathOf('resources', name, version), { namespace }),
   webhooks: (query?: Query) => withQuery('/webhooks', query),
   webhookNamed: (name: string) => pathOf('webhooks', name),
   webhook: ({ webhook, type, configuration }: WebhookRef) =>

@@ -18,6 +18,8 @@ export interface Input {
   readonly resource: InputName;
   readonly state: InputState;
   readonly message?: string;
+  /** With `error`: no credentials could be had, or the API server refused them. */
+  readonly unauthenticated?: true;
   /** Set while the objects are only the last known ones: when they were last current. */
   readonly staleSince?: string;
   /** While loading. `total` is the API server's estimate. */

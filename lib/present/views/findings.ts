@@ -16,6 +16,7 @@ import { links } from '@/lib/model/links/links';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Missing } from './missing';
 import { checkOrFamily, oneOf, searchText, subjectName, type ParametersOf } from './parameters';
+import { isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
 import { defineView } from './view';
 
 /** A finding as a line in a list. */
@@ -58,13 +59,15 @@ export function filterFindings(
   analysis: Analysis,
   { severity, check, q = '' }: Partial<ParametersOf<typeof FINDING_FILTERS>>,
 ): Finding[] {
+  const sought = readPastedName(analysis.snapshot, q);
   const mentions = ({ id, message, subjects, resources }: Finding): boolean =>
-    [
+    resources.some((name) => isSoughtResource(sought, name)) ||
+    isMentionedIn(sought, [
       id,
       message,
       ...resources,
       ...subjects.flatMap(({ name, webhook = '' }) => [name, webhook]),
-    ].some((each) => each.toLowerCase().includes(q));
+    ]);
   return auditOf(analysis)
     .findings.filter(flagFilter(check))
     .filter((finding) => (!severity || finding.severity === severity) && mentions(finding));

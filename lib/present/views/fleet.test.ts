@@ -63,6 +63,19 @@ describe("a cluster's status", () => {
     expect([status.state, status.webhooks]).toEqual([state, webhooks]);
   });
 
+  it('counts apart an accepted finding that is critical', () => {
+    const down = exampleCapture([validator({ clientConfig: clientConfig({ app: 'gone' }) })]);
+    const config = {
+      accepted: [{ finding: 'orphaned-configuration:validating:shop', reason: 'Unused.' }],
+    };
+    expect(statusOf(down)).toMatchObject({ findings: { critical: 1 }, acceptedCritical: 0 });
+    expect(statusOf(down, config)).toMatchObject({
+      findings: { critical: 0 },
+      acceptedCritical: 1,
+    });
+    expect(statusOf(capture, ACCEPTING_EXACT).acceptedCritical).toBe(0);
+  });
+
   it('counts only findings that are not accepted', () => {
     const total = ({ findings }) => findings.critical + findings.warning + findings.info;
     expect([statusOf(capture), statusOf(capture, ACCEPTING_EXACT)].map(total)).toEqual([1, 0]);

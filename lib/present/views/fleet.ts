@@ -22,6 +22,8 @@ export type ClusterStatus = Envelope['cluster'] & {
   /** These are unset until the webhook configurations have loaded. */
   readonly webhooks?: number;
   readonly findings?: Readonly<Record<Severity, number>>;
+  /** `findings` leaves these out. But what was accepted as a warning may now refuse requests. */
+  readonly acceptedCritical?: number;
   readonly notEvaluated?: number;
 };
 
@@ -64,6 +66,8 @@ function statusOf(analysis: Analysis): ClusterStatus {
     ...status,
     webhooks: snapshot.webhooks.length,
     findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
+    acceptedCritical: findings.filter((each) => each.severity === 'critical' && each.accepted)
+      .length,
     notEvaluated: unique(notEvaluated.map(({ check }) => check)).length,
   };
 }

@@ -1,19 +1,32 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { namedResources } from '@/lib/analysis/checks/subjects';
-import { cellsIn, isCall } from '@/lib/analysis/coverage/coverage';
+import { cellsIn, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
 import type { Analysis } from '@/lib/analysis/report/analysis';
+import { unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
-import type { ApiResource, Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
-import { findingsOnResource, flagFilter } from './findings';
+import {
+  backendName,
+  type ApiResource,
+  type Snapshot,
+  type Webhook,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
+import {
+  filterFindings,
+  findingsOnResource,
+  flagFilter,
+  summarize,
+  type FindingSummary,
+} from './findings';
 import {
   checkOrFamily,
   optionalText,
   searchText,
   toggle,
-  typesFor,
   webhookType,
   type ParametersOf,
 } from './parameters';
+import { isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
 
 export const MATRIX_FILTERS = {
   q: searchText,
@@ -25,56 +38,99 @@ export const MATRIX_FILTERS = {
 
 export type MatrixFilters = ParametersOf<typeof MATRIX_FILTERS>;
 
-/** For each resource, the webhooks and policies whose rules name it. A catch-all names nothing. */
-const namersIn = derived((snapshot: Snapshot) => {
-  const namers = new Map(
-    snapshot.resources.map((api) => [api, [] as { type: WebhookType; names: string }[]]),
+/** A webhook or policy, with each name that it can be looked up by. */
+interface Guard {
+  readonly type: WebhookType;
+  readonly names: readonly string[];
+}
+
+function guardOf({ type, webhook, configuration, backend }: Webhook): Guard {
+  return { type, names: [webhook, configuration, backendName(backend)] };
+}
+
+/** For each resource, the guards whose rules name it, and the catch-alls that cover it. */
+const guardsIn = derived((snapshot: Snapshot) => {
+  const guards = new Map(
+    snapshot.resources.map((api) => [api, { namers: [] as Guard[], catchAlls: [] as Guard[] }]),
   );
   for (const webhook of snapshot.webhooks) {
-    for (const api of namedResources(snapshot, webhook)) {
-      namers
-        .get(api)
-        ?.push({ type: webhook.type, names: `${webhook.webhook} ${webhook.configuration}` });
+    const guard = guardOf(webhook);
+    for (const api of namedResources(snapshot, webhook)) guards.get(api)?.namers.push(guard);
+    if (!webhook.rules.some(isCatchAll)) continue;
+    for (const api of unique(reachOf(snapshot, webhook).map(({ cell }) => cell.endpoint.api))) {
+      guards.get(api)?.catchAlls.push(guard);
     }
   }
-  for (const [api, list] of namers) {
+  for (const [api, { namers, catchAlls }] of guards) {
     const policies = cellsIn(snapshot, api).flatMap((cell) =>
       cell.policies.filter(isCall).map(({ policy }) => policy),
     );
-    list.push(
-      ...policies
-        .filter(({ rules }) => !rules.some(isCatchAll))
-        .map(({ type, name }) => ({ type, names: name })),
-    );
+    for (const { type, name, rules } of unique(policies)) {
+      (rules.some(isCatchAll) ? catchAlls : namers).push({ type, names: [name] });
+    }
   }
-  return namers;
+  return guards;
 });
+
+function guardNames(
+  snapshot: Snapshot,
+  api: ApiResource,
+  part: 'namers' | 'catchAlls',
+  type?: WebhookType,
+): string[] {
+  const guards = guardsIn(snapshot).get(api)?.[part] ?? [];
+  return guards.filter((guard) => !type || guard.type === type).flatMap(({ names }) => names);
+}
+
+/** A catch-all brings every row, so a part of its name counts only if nothing else fits. */
+function searchResources(snapshot: Snapshot, { q, type }: MatrixFilters): ApiResource[] {
+  const sought = readPastedName(snapshot, q);
+  const catchAllsOf = (api: ApiResource): string[] => guardNames(snapshot, api, 'catchAlls', type);
+  const found = snapshot.resources.filter(
+    (api) =>
+      isSoughtResource(sought, api.name) ||
+      catchAllsOf(api).includes(sought.text) ||
+      isMentionedIn(sought, [
+        api.name,
+        api.kind,
+        ...api.shortNames,
+        ...(api.conversion ? [backendName(api.conversion)] : []),
+        ...guardNames(snapshot, api, 'namers', type),
+      ]),
+  );
+  if (found.length > 0) return found;
+  return snapshot.resources.filter((api) => isMentionedIn(sought, catchAllsOf(api)));
+}
+
+const hasRow = (snapshot: Snapshot, api: ApiResource): boolean => cellsIn(snapshot, api).length > 0;
 
 /** The resources that the matrix lists. A search looks among all of them, guarded or not. */
 export function filterResources(analysis: Analysis, filters: MatrixFilters): ApiResource[] {
   const { snapshot } = analysis;
-  const { q: text, group, flag, all } = filters;
-  const types = typesFor(filters.type);
+  const { q, group, type, flag, all } = filters;
   const isFlagged = flagFilter(flag);
 
-  return snapshot.resources.filter((api) => {
+  return (q ? searchResources(snapshot, filters) : snapshot.resources).filter((api) => {
     if (group && group !== (api.group || 'core')) return false;
-    if (cellsIn(snapshot, api).length === 0) return false;
+    if (!hasRow(snapshot, api)) return false;
     const findings = findingsOnResource(analysis, api.name);
-    if (flag && !findings.some(isFlagged)) return false;
-
-    const namers =
-      namersIn(snapshot)
-        .get(api)
-        ?.filter(({ type }) => types.includes(type)) ?? [];
-    if (!text) {
-      return all || namers.length > 0 || findings.length > 0 || api.conversion !== undefined;
-    }
-    return [
-      api.name,
-      api.kind.toLowerCase(),
-      ...api.shortNames,
-      ...namers.map(({ names }) => names),
-    ].some((each) => each.includes(text));
+    if (flag) return findings.some(isFlagged);
+    if (q || all || findings.length > 0 || api.conversion) return true;
+    return guardNames(snapshot, api, 'namers', type).length > 0;
   });
+}
+
+/** The findings under a flag that no row can show, such as those of a webhook with dead rules. */
+export function findingsWithoutRow(
+  analysis: Analysis,
+  { flag, q }: MatrixFilters,
+): FindingSummary[] {
+  if (!flag) return [];
+  const { snapshot } = analysis;
+  const rows = new Set(
+    snapshot.resources.filter((api) => hasRow(snapshot, api)).map(({ name }) => name),
+  );
+  return filterFindings(analysis, { check: flag, q })
+    .filter(({ resources }) => !resources.some((name) => rows.has(name)))
+    .map(summarize);
 }

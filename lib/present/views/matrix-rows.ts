@@ -9,6 +9,7 @@ import type { Analysis } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
 import { everydayRank } from '@/lib/analysis/report/headline';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/base/collections';
+import { links } from '@/lib/model/links/links';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import type { ApiResource, Snapshot, WebhookType } from '@/lib/model/snapshot/snapshot';
 import { findingsOnResource } from './findings';
@@ -36,6 +37,7 @@ export interface Flag {
 export interface MatrixRow {
   readonly name: string;
   readonly plural: string;
+  readonly href: string;
   readonly cells: MatrixCells;
   /** What calls for action, worst first. */
   readonly flags: readonly Flag[];
@@ -149,6 +151,7 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
   return {
     name: api.name,
     plural: api.plural,
+    href: links.resource(api.name, undefined, options.namespace),
     cells: matrixCells(snapshot, bySubresource.get('') ?? [], options),
     flags: uniqueBy(flags, ({ label }) => label),
     infoCount: findings.length - shown.length,

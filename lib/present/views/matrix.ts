@@ -13,11 +13,12 @@ import {
   type WebhookRef,
   type WebhookType,
 } from '@/lib/model/snapshot/snapshot';
-import { flagFilter } from './findings';
-import { filterResources, MATRIX_FILTERS } from './matrix-filter';
+import { flagFilter, type FindingSummary } from './findings';
+import { filterResources, findingsWithoutRow, MATRIX_FILTERS } from './matrix-filter';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { commaList, optionalText, typesFor } from './parameters';
 import { verdictView, type VerdictView } from './verdict';
+import { readPastedName } from './pasted-name';
 import { defineView } from './view';
 
 export interface Tally {
@@ -42,6 +43,7 @@ export interface MatrixView {
   readonly namespaces: readonly string[];
   readonly types: readonly WebhookType[];
   readonly blocks: readonly MatrixBlock[];
+  readonly rowless: readonly FindingSummary[];
   /** While this stays the same, an open page keeps its rows where they are. */
   readonly orderKey: string;
 }
@@ -78,6 +80,7 @@ export const matrixView = defineView({
   build({ analysis, timeline }, { namespace, open, ...filters }): MatrixView {
     const { snapshot } = analysis;
     const types = typesFor(filters.type);
+    const { subresource } = readPastedName(snapshot, filters.q);
     return {
       verdict: verdictView(analysis, timeline),
       tallies: talliesOf(analysis),
@@ -98,11 +101,13 @@ export const matrixView = defineView({
         filters,
         unknownInputs(snapshot, REQUIRED_INPUTS).length,
       ]),
+      rowless: findingsWithoutRow(analysis, filters),
       blocks: blocksOf(analysis, filterResources(analysis, filters), {
         types,
         namespace,
         isAskedFor: filters.flag ? flagFilter(filters.flag) : undefined,
-        isUnfolded: ({ name }) => open.includes(name),
+        // A search for a subresource unfolds its row, and then `open` folds it.
+        isUnfolded: ({ name }) => open.includes(name) !== Boolean(subresource),
       }),
     };
   },

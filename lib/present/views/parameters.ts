@@ -41,7 +41,7 @@ export const subjectName = z.string().default('');
 
 export const optionalText = z.string().optional();
 
-/** What was typed into a filter box, ready to be looked for in lower-case text. */
+/** What was typed into a filter box. `readPastedName` says what it stands for. */
 export const searchText = z.string().trim().toLowerCase().default('');
 
 export const toggle = optionalText.transform((value) => value === 'true');

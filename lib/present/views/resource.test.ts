@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { crd } from '@/lib/model/examples/builders';
 import { describeView, EXACT, EXACT_ID, WIDGETS } from './fixtures/cases';
 import { cellView, resourceView } from './resource';
@@ -41,6 +42,21 @@ describeView("a cell's panel", cellView, {
   'has the resource without its subresources': {
     query: { cell: 'pods/v1' },
     shows: { endpoints: [{ subresource: '' }] },
+  },
+  'lists the chosen type': {
+    given: [EXACT],
+    query: { cell: `${WIDGETS}/v1`, type: 'validating' },
+    shows: { endpoints: [{ chains: [{ links: { length: 1 } }, {}] }], findings: { length: 1 } },
+  },
+  'leaves out the other type': {
+    given: [EXACT],
+    query: { cell: `${WIDGETS}/v1`, type: 'mutating' },
+    shows: {
+      endpoints: [
+        { chains: [{ links: [] }, {}], whenEmpty: expect.stringMatching(/^Mutating: No/) },
+      ],
+      findings: [],
+    },
   },
   'has one subresource': {
     query: { cell: 'pods/v1/exec' },

@@ -2,16 +2,24 @@ import { cellsIn } from '@/lib/analysis/coverage/coverage';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { conversionOf, type Conversion } from '@/lib/analysis/report/report';
 import { groupBy } from '@/lib/base/collections';
+import { capitalize } from '@/lib/base/words';
 import { links, parseCellParameter } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { API_INPUTS, CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { resolveResource, similarResources } from '@/lib/model/snapshot/resolve';
-import { unknownInputs, type ApiResource, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import {
+  configurationKind,
+  unknownInputs,
+  WEBHOOK_TYPES,
+  type ApiResource,
+  type Snapshot,
+  type WebhookType,
+} from '@/lib/model/snapshot/snapshot';
 import { endpointView, type EndpointView } from './chain';
 import { findingsOnResource, titled, type FindingView } from './findings';
 import { sortVersions } from './matrix-rows';
-import type { Missing } from './missing';
-import { optionalText, subjectName } from './parameters';
+import { isMissing, type Missing } from './missing';
+import { optionalText, subjectName, webhookType } from './parameters';
 import { defineView } from './view';
 
 export interface ResourceView extends Pick<
@@ -23,15 +31,17 @@ export interface ResourceView extends Pick<
   readonly conversion?: Conversion;
   readonly endpoints: readonly EndpointView[];
   readonly findings: readonly FindingView[];
+  /** Those of the cluster, to choose from. */
+  readonly namespaces: readonly string[];
 }
 
 function missingResource(
   snapshot: Snapshot,
-  name: string,
+  { name, namespace }: Selection,
   choices: readonly ApiResource[],
 ): Missing {
   const suggest = (names: readonly string[]): Missing['suggestions'] =>
-    names.map((label) => ({ label, href: links.resource(label) }));
+    names.map((label) => ({ label, href: links.resource(label, undefined, namespace) }));
   if (choices.length > 1) {
     return {
       missing: 'Which resource?',
@@ -60,7 +70,7 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
   const { name, version, subresource, namespace } = selection;
   const choices = resolveResource(snapshot, name);
   const [api] = choices;
-  if (!api || choices.length > 1) return missingResource(snapshot, name, choices);
+  if (!api || choices.length > 1) return missingResource(snapshot, selection, choices);
 
   const versions = sortVersions(
     api.versions.filter(({ served }) => served).map((each) => each.name),
@@ -76,7 +86,7 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
       explanation: `${api.name} takes no writes through ${[version, subresource].filter(Boolean).join('/')}.`,
       suggestions: versions.map((each) => ({
         label: `${api.name} ${each}`,
-        href: links.resource(api.name, each),
+        href: links.resource(api.name, each, namespace),
       })),
     };
   }
@@ -96,6 +106,7 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
     conversion: conversionOf(snapshot, api),
     endpoints: endpoints.sort((a, b) => versions.indexOf(a.version) - versions.indexOf(b.version)),
     findings: findingsOnResource(analysis, api.name).map(titled),
+    namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
   };
 }
 
@@ -107,12 +118,33 @@ export const resourceView = defineView({
   },
 });
 
-/** The same, narrowed to the one endpoint of a matrix cell. */
+/** The outcome of each chain stays, since a request meets both types. */
+function onlyOfType(view: ResourceView, type: WebhookType): ResourceView {
+  const otherKinds: string[] = WEBHOOK_TYPES.filter((each) => each !== type).map(configurationKind);
+  const isAboutOtherType = ({ subjects }: FindingView): boolean =>
+    subjects.some(({ kind }) => otherKinds.includes(kind)) &&
+    !subjects.some(({ kind }) => kind === configurationKind(type));
+  return {
+    ...view,
+    endpoints: view.endpoints.map((endpoint) => ({
+      ...endpoint,
+      chains: endpoint.chains.map((chain) => ({
+        ...chain,
+        links: chain.links.filter((link) => link.type === type),
+      })),
+      whenEmpty: `${capitalize(type)}: ${endpoint.whenEmpty}`,
+    })),
+    findings: view.findings.filter((finding) => !isAboutOtherType(finding)),
+  };
+}
+
+/** The same, narrowed to the one endpoint of a matrix cell, and to the type that the matrix shows. */
 export const cellView = defineView({
-  parameters: { cell: subjectName, namespace: optionalText },
+  parameters: { cell: subjectName, namespace: optionalText, type: webhookType },
   needsAnyOf: CONFIGURATION_INPUTS,
-  build({ analysis }, { cell, namespace }): ResourceView | Missing {
+  build({ analysis }, { cell, namespace, type }): ResourceView | Missing {
     const { resource, version, subresource } = parseCellParameter(cell);
-    return describeResource(analysis, { name: resource, version, subresource, namespace });
+    const view = describeResource(analysis, { name: resource, version, subresource, namespace });
+    return type && !isMissing(view) ? onlyOfType(view, type) : view;
   },
 });

@@ -1,9 +1,15 @@
 import { CHECKS } from '@/lib/analysis/checks/registry';
-import { unique } from '@/lib/base/collections';
+import { unique, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
-import { links } from '@/lib/model/links/links';
-import { backendName, backendsOf, type Snapshot } from '@/lib/model/snapshot/snapshot';
-import { searchText } from './parameters';
+import { cellParameter, links } from '@/lib/model/links/links';
+import {
+  backendName,
+  backendsOf,
+  type ApiResource,
+  type Snapshot,
+} from '@/lib/model/snapshot/snapshot';
+import { optionalText, searchText } from './parameters';
+import { readPastedName } from './pasted-name';
 import { defineView } from './view';
 
 export interface SearchResult {
@@ -18,25 +24,20 @@ type Searchable = SearchResult & { readonly aliases?: readonly string[] };
 const MAX_RESULTS = 20;
 
 const searchableIn = derived((snapshot: Snapshot): Searchable[] => {
-  const { resources, webhooks, configurations } = snapshot;
+  const { webhooks, configurations } = snapshot;
   const services = unique(
     backendsOf(snapshot)
       .filter(({ service }) => service)
       .map(backendName),
   );
   return [
-    ...resources.map((api): Searchable => ({
-      kind: 'Resource',
-      label: api.name,
-      detail: api.kind,
-      href: links.resource(api.name),
-      aliases: [api.plural, api.kind, ...api.shortNames],
-    })),
     ...webhooks.map((each): Searchable => ({
       kind: 'Webhook',
       label: each.webhook,
       detail: `${each.type}, in ${each.configuration}`,
       href: links.webhook(each),
+      // A Service has an entry of its own.
+      aliases: each.backend.service ? [] : [backendName(each.backend)],
     })),
     ...configurations.map(({ type, name }): Searchable => ({
       kind: 'Configuration',
@@ -60,6 +61,29 @@ const searchableIn = derived((snapshot: Snapshot): Searchable[] => {
   ];
 });
 
+function resourceEntry(api: ApiResource, namespace?: string): Searchable {
+  return {
+    kind: 'Resource',
+    label: api.name,
+    detail: api.kind,
+    href: links.resource(api.name, undefined, namespace),
+    aliases: [api.plural, api.kind, ...api.shortNames],
+  };
+}
+
+/** A subresource opens as a cell, in the version that is stored or else the first that has it. */
+function subresourceEntry(api: ApiResource, subresource: string, namespace?: string): Searchable {
+  const versions = api.versions.filter(
+    ({ served, subresources }) => served && subresources.some(({ name }) => name === subresource),
+  );
+  const version = versions.find(({ storage }) => storage) ?? versions[0];
+  const entry = resourceEntry(api, namespace);
+  if (!version) return entry;
+  const label = `${api.name}/${subresource}`;
+  const cell = cellParameter(api.name, version.name, subresource);
+  return { ...entry, label, href: links.matrix({ q: label, cell, namespace }) };
+}
+
 /** Lower is closer. Undefined for no match. */
 function distanceOf({ label, aliases = [] }: Searchable, text: string): number | undefined {
   const words = [label, ...aliases].map((word) => word.toLowerCase());
@@ -73,17 +97,26 @@ function distanceOf({ label, aliases = [] }: Searchable, text: string): number |
 }
 
 export const searchView = defineView({
-  parameters: { q: searchText },
+  parameters: { q: searchText, namespace: optionalText },
   needsAnyOf: [],
-  build({ analysis: { snapshot } }, { q: text }): readonly SearchResult[] {
+  build({ analysis: { snapshot } }, { q, namespace }): readonly SearchResult[] {
+    const { text, resources, subresource } = readPastedName(snapshot, q);
     if (!text) return [];
-    const hits = searchableIn(snapshot).flatMap((item) => {
+    const named = resources.map((api) =>
+      subresource ? subresourceEntry(api, subresource, namespace) : resourceEntry(api, namespace),
+    );
+    const hits = [
+      ...snapshot.resources.map((api) => resourceEntry(api, namespace)),
+      ...searchableIn(snapshot),
+    ].flatMap((item) => {
       const distance = distanceOf(item, text);
       return distance === undefined ? [] : [{ item, distance }];
     });
-    return hits
-      .sort((a, b) => a.distance - b.distance)
+    const ranked = hits.sort((a, b) => a.distance - b.distance).map(({ item }) => item);
+    // A webhook is often named like its resource, in the singular.
+    const exact = ranked.filter(({ label }) => label === text);
+    return uniqueBy([...exact, ...named, ...ranked], ({ href }) => href)
       .slice(0, MAX_RESULTS)
-      .map(({ item: { kind, label, detail, href } }) => ({ kind, label, detail, href }));
+      .map(({ kind, label, detail, href }) => ({ kind, label, detail, href }));
   },
 });

@@ -37,6 +37,7 @@ import { findingsOnObject, summarize, type FindingSummary } from './findings';
 import type { Missing } from './missing';
 import { optionalText, searchText, subjectName, typesFor, webhookType } from './parameters';
 import { plotsOf, type Plots } from './traffic-plots';
+import { isGuardedBy, isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
 import { defineView } from './view';
 
 export interface PlottedCalls extends Calls {
@@ -139,25 +140,30 @@ export const webhooksView = defineView({
   build({ analysis }, filters): WebhooksView {
     const { snapshot } = analysis;
     const types = typesFor(filters.type);
-    const mentions = (...words: string[]): boolean =>
-      words.some((word) => word.toLowerCase().includes(filters.q));
+    const sought = readPastedName(snapshot, filters.q);
+    const mentions = (...words: string[]): boolean => isMentionedIn(sought, words);
+
     return {
       total: snapshot.webhooks.length,
       counting: countingOf(snapshot),
       webhooks: snapshot.webhooks
         .filter(({ type }) => types.includes(type))
-        .filter(({ webhook, configuration, backend, rules }) =>
-          mentions(
-            webhook,
-            configuration,
-            backendName(backend),
-            ...rules.flatMap(({ resources }) => resources),
-          ),
+        .filter(
+          (each) =>
+            isGuardedBy(snapshot, sought, each) ||
+            mentions(
+              each.webhook,
+              each.configuration,
+              backendName(each.backend),
+              ...each.rules.flatMap(({ resources }) => resources),
+            ),
         )
         .map((webhook) => webhookLine(analysis, webhook)),
       conversions: conversionLines(snapshot).filter(
         ({ crd, backend: { service } }) =>
-          !filters.type && mentions(crd, `${service?.namespace}/${service?.name}`),
+          !filters.type &&
+          (isSoughtResource(sought, crd) ||
+            mentions(crd, `${service?.namespace}/${service?.name}`)),
       ),
       policies: snapshot.policies
         .filter(({ type, name }) => types.includes(type) && mentions(name))

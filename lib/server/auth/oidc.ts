@@ -2,7 +2,11 @@ import { messageOf } from '@/lib/base/errors';
 import { redirect, type Exchange } from '@/lib/server/http/exchange';
 import { isAllowed, viewerOf, type Claims } from './allow-list';
 import { sealedCookie, type SealedCookie } from './cookies';
+import { AUTH_PATHS, returnAddress, SWITCH_ACCOUNT } from './paths';
+import { newChallenge, providerOf, type Challenge } from './provider';
 import { sendPage } from './send-page';
+import type { OidcAuth } from './settings';
+import type { AuthRoutes, SignInContext } from './sign-in';
 import {
   failedPage,
   notAllowedPage,
@@ -10,10 +14,6 @@ import {
   providerDownPage,
   RESUME_PAGE,
 } from './sign-in-pages';
-import { AUTH_PATHS, returnAddress } from './paths';
-import { newChallenge, providerOf, type Challenge } from './provider';
-import type { OidcAuth } from './settings';
-import type { AuthRoutes, SignInContext } from './sign-in';
 
 /** A sign-in that is waiting for the provider's answer. */
 type Attempt = Challenge & { readonly returnTo: string };
@@ -44,7 +44,9 @@ export function oidcRoutes(auth: OidcAuth, { log, secure, welcome }: SignInConte
     const challenge = newChallenge();
     let destination: URL;
     try {
-      destination = await provider.authorizationUrl(challenge);
+      destination = await provider.authorizationUrl(challenge, {
+        switchAccount: exchange.url.searchParams.has(SWITCH_ACCOUNT),
+      });
     } catch (error) {
       log.error({ reason: reasonOf(error) }, 'cannot reach the OIDC provider');
       return sendPage(exchange, providerDownPage(link));

@@ -12,6 +12,12 @@ export const VIEWER_HEADER = 'x-hookscope-viewer';
 /** Where the dashboard keeps copied commands in local storage. Signing out removes them. */
 export const COPIED_COMMANDS_KEY = 'hookscope-copied-commands';
 
+/** The broadcast channel on which a tab that signs out tells the others. */
+export const SIGN_OUT_CHANNEL = 'hookscope-sign-out';
+
+/** In a sign-in URL: the provider must ask who is there, even if it remembers someone. */
+export const SWITCH_ACCOUNT = 'switch-account';
+
 export function signInPath(returnTo: string): string {
   if (returnTo === '/') return AUTH_PATHS.signIn;
   return `${AUTH_PATHS.signIn}?${new URLSearchParams({ next: returnTo })}`;

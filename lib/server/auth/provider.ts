@@ -12,7 +12,7 @@ export interface Challenge {
 
 /** The two halves of the authorization code flow. */
 export interface Provider {
-  authorizationUrl(challenge: Challenge): Promise<URL>;
+  authorizationUrl(challenge: Challenge, options: { switchAccount: boolean }): Promise<URL>;
   redeem(callbackQuery: string, challenge: Challenge): Promise<Claims>;
 }
 
@@ -33,7 +33,7 @@ export function providerOf(auth: OidcAuth): Provider {
   const configuration = async (): Promise<client.Configuration> => (known ??= await discover(auth));
 
   return {
-    async authorizationUrl({ state, nonce, verifier }) {
+    async authorizationUrl({ state, nonce, verifier }, { switchAccount }) {
       const config = await configuration();
       return client.buildAuthorizationUrl(config, {
         redirect_uri: redirectUri.href,
@@ -42,6 +42,7 @@ export function providerOf(auth: OidcAuth): Provider {
         code_challenge_method: 'S256',
         state,
         nonce,
+        ...(switchAccount && { prompt: accountPrompt(config.serverMetadata()) }),
       });
     },
 
@@ -61,6 +62,15 @@ export function providerOf(auth: OidcAuth): Provider {
       return client.fetchUserInfo(config, tokens.access_token, claims.sub);
     },
   };
+}
+
+/** Some providers refuse `select_account`. Google takes it without saying so, and lacks `login`. */
+function accountPrompt({
+  issuer,
+  prompt_values_supported: prompts,
+}: client.ServerMetadata): string {
+  const isOffered = Array.isArray(prompts) && prompts.includes('select_account');
+  return isOffered || issuer === 'https://accounts.google.com' ? 'select_account' : 'login';
 }
 
 function discover({ issuer, clientId, clientSecret }: OidcAuth): Promise<client.Configuration> {

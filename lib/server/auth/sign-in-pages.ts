@@ -1,5 +1,12 @@
+import { withQuery } from '@/lib/model/links/links';
+import {
+  AUTH_PATHS,
+  COPIED_COMMANDS_KEY,
+  SIGN_OUT_CHANNEL,
+  signInPath,
+  SWITCH_ACCOUNT,
+} from './paths';
 import { html, type Page } from './send-page';
-import { AUTH_PATHS, COPIED_COMMANDS_KEY, signInPath } from './paths';
 
 export function tokenPage(returnTo: string, { wasWrong }: { wasWrong: boolean }): Page {
   return {
@@ -54,6 +61,7 @@ export function failedPage(returnTo: string): Page {
 }
 
 export function notAllowedPage(viewer: string, returnTo: string): Page {
+  const asAnother = withQuery(signInPath(returnTo), { [SWITCH_ACCOUNT]: 'true' });
   return {
     status: 403,
     title: 'You do not have access',
@@ -62,6 +70,7 @@ export function notAllowedPage(viewer: string, returnTo: string): Page {
         You signed in as <strong>${viewer}</strong>, who is not on this server's allow-list. Ask
         whoever runs it to add your group or your verified email address.
       </p>
+      <a class="action" href="${asAnother}">Use another account</a>
       <a class="action" href="${signInPath(returnTo)}">Try again</a>
     `,
   };
@@ -106,5 +115,7 @@ export const SIGNED_OUT_PAGE: Page = {
   status: 200,
   title: 'You are signed out',
   body: html`<a class="action" href="${AUTH_PATHS.signIn}">Sign in again</a>`,
-  script: `localStorage.removeItem('${COPIED_COMMANDS_KEY}');`,
+  script: `
+    new BroadcastChannel('${SIGN_OUT_CHANNEL}').postMessage('');
+    localStorage.removeItem('${COPIED_COMMANDS_KEY}');`,
 };

@@ -3,11 +3,12 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import type { Logger } from 'pino';
 import { messageOf } from '@/lib/base/errors';
 import type { Gate } from '@/lib/server/auth/gate';
+import { html, sendPage, type Page } from '@/lib/server/auth/send-page';
 import { IS_DEVELOPMENT, type Dashboard } from './dashboard';
 import { isRead, refuseMethod, sendError, type Exchange, type HttpError } from './exchange';
 import { CSP_HEADER, securityHeaders } from './headers';
+import { isApiPath, methodsAt } from './routes';
 import { isCrossSite, isOwnHost, PROBE_PATHS, type Site } from './site';
-import { methodsAt } from './routes';
 
 export interface GuardOptions {
   readonly site: Site;
@@ -35,6 +36,19 @@ const NO_SUCH_ROUTE: HttpError = {
   status: 404,
   code: 'not-found',
   message: 'There is no such API route. The report is at /api/v1/report.',
+};
+const BAD_ESCAPE: HttpError = {
+  status: 400,
+  code: 'bad-input',
+  message: 'The path has a % that does not encode a character. It may have been cut short.',
+};
+const DAMAGED_LINK_PAGE: Page = {
+  status: BAD_ESCAPE.status,
+  title: 'This link is damaged',
+  body: html`
+    <p>${BAD_ESCAPE.message}</p>
+    <a class="action" href="/">Open the matrix</a>
+  `,
 };
 const CRASHED: HttpError = {
   status: 500,
@@ -94,12 +108,29 @@ function isOpenPath(pathname: string, { routes }: Dashboard): boolean {
   return PROBE_PATHS.includes(pathname) || (routes?.assets.includes(pathname) ?? false);
 }
 
-/** Next.js would answer an unknown API path with a page, and a wrong method with nothing. */
+function canDecode(pathname: string): boolean {
+  try {
+    decodeURIComponent(pathname);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Next.js would answer an unknown API path with a page, a wrong method with nothing, and a path
+ * that it cannot decode with a bare 500.
+ */
 async function dispatch(exchange: Exchange, { routes, handle }: Dashboard): Promise<void> {
   const { request, response, url } = exchange;
   const methods = routes && methodsAt(url.pathname, routes.handlers);
   if (methods?.length === 0) return sendError(response, NO_SUCH_ROUTE);
   if (methods && !methods.includes(request.method ?? '')) return refuseMethod(exchange, methods);
+  if (!canDecode(url.pathname)) {
+    return isApiPath(url.pathname)
+      ? sendError(response, BAD_ESCAPE)
+      : sendPage(exchange, DAMAGED_LINK_PAGE);
+  }
   await handle(request, response);
 }
 

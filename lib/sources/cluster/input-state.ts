@@ -26,6 +26,9 @@ export function inputStateOf(resource: InputName, feeds: readonly FeedHealth[]):
 
   const message = failing[0]?.failure?.message;
   if (staleSince) return { resource, state: 'stale', message, staleSince };
+  if (failing[0]?.failure?.kind === 'credentials') {
+    return { resource, state: 'error', message, unauthenticated: true };
+  }
   if (message) return { resource, state: 'error', message };
   if (unread.length === 0) return { resource, state: 'synced' };
 

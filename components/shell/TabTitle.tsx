@@ -1,0 +1,19 @@
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { shortClusterName } from '@/lib/base/names';
+import { useClusters, useClusterStatus } from '@/lib/client/queries';
+import { usePathSegments, useUrlQuery } from '@/lib/client/url-state';
+import { placeOf } from './sections';
+
+/** The subject comes first, as a tab shows little. Next's metadata would miss a change of cell. */
+export function TabTitle(): ReactNode {
+  const page = placeOf(usePathname())?.page.label ?? 'No such page';
+  const { id, name, version, type } = usePathSegments();
+  const { cell } = useUrlQuery();
+  const current = useClusterStatus()?.id;
+  const ids = useClusters().data?.clusters.map((cluster) => cluster.id) ?? [];
+  const cluster = current && ids.length > 1 && shortClusterName(current, ids);
+
+  const parts = [id ?? name ?? cell, version ?? type, page, cluster, 'Hookscope'];
+  return <title>{parts.filter(Boolean).join(' · ')}</title>;
+}
