@@ -1,11 +1,13 @@
 // `npm run bench`, or `npm run bench -- PART...` for some of it. See docs/performance.md.
 import { benchChanges } from './changes';
+import { benchEvents } from './events';
 import { benchRealCluster } from './real-cluster';
 import { benchTraffic } from './traffic';
 
 const PARTS: Record<string, () => Promise<void>> = {
   cluster: benchRealCluster,
   changes: benchChanges,
+  events: benchEvents,
   traffic: benchTraffic,
 };
 

@@ -1,0 +1,113 @@
+// A server under many stored Events and a storm of new ones, beside the same server with none.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { serveHookscope, type Served } from '@/e2e/support/hookscope';
+import * as example from '@/lib/model/examples/builders';
+import { event } from '@/lib/model/examples/evidence';
+import { largeCluster, times } from './large-cluster';
+import {
+  cpuSecondsOf,
+  figure,
+  megabytesOf,
+  repeat,
+  report,
+  secondsFor,
+  untilIdle,
+} from './measure';
+import { startMockApiServer, type MockApiServer, type Stored } from './mock-api-server';
+
+const STORED = 100_000;
+const PER_SECOND = 1000;
+const STORM_SECONDS = 20;
+
+function failure(index: number): Stored {
+  const [namespace, time] = [`tenant${index % 500}`, new Date().toISOString()];
+  const involvedObject = { kind: 'ReplicaSet', namespace, name: `app${index}` };
+  return event({
+    namespace,
+    name: `app${index}.1`,
+    involvedObject,
+    firstTimestamp: time,
+    lastTimestamp: time,
+  });
+}
+
+/** The longest wait for the first page's data while `during` lasts. */
+async function longestWait({ url }: Served, during: Promise<unknown>): Promise<number> {
+  let isOver = false;
+  void during.then(() => (isOver = true));
+  let longest = 0;
+  while (!isOver) {
+    const seconds = await secondsFor(async () =>
+      (await fetch(`${url}/api/views/matrix`)).arrayBuffer(),
+    );
+    longest = Math.max(longest, seconds);
+    await sleep(250);
+  }
+  return longest;
+}
+
+async function storm(cluster: MockApiServer, start: number): Promise<void> {
+  for (let sent = 0; sent < PER_SECOND * STORM_SECONDS; sent += PER_SECOND / 10) {
+    times(PER_SECOND / 10, (index) => cluster.put(failure(start + sent + index)));
+    await sleep(100);
+  }
+}
+
+async function measure(
+  stored: number,
+  during: (cluster: MockApiServer, round: number) => Promise<unknown>,
+): Promise<{ wait: number; megabytes: number[]; cpu: number }> {
+  const guard = example.validator({ rules: [example.podRule()] });
+  const cluster = await startMockApiServer([
+    ...largeCluster().flat(),
+    ...example.runningApp(),
+    guard,
+    ...times(stored, failure),
+  ]);
+  const server = await serveHookscope(['--kubeconfig', cluster.kubeconfig]);
+  try {
+    await untilIdle(server.pid);
+    await fetch(`${server.url}/api/views/matrix`);
+    const [started, used] = [performance.now(), cpuSecondsOf(server.pid)];
+    const rounds = await repeat(
+      async (round) => ({
+        wait: await longestWait(server, during(cluster, round)),
+        megabytes: megabytesOf(server.pid, 'VmRSS'),
+      }),
+      2,
+    );
+    return {
+      wait: Math.max(...rounds.map(({ wait }) => wait)),
+      megabytes: rounds.map(({ megabytes }) => megabytes),
+      cpu: (100_000 * (cpuSecondsOf(server.pid) - used)) / (performance.now() - started),
+    };
+  } finally {
+    await server.stop();
+    cluster.stop();
+  }
+}
+
+export async function benchEvents(): Promise<void> {
+  const calm = await measure(0, () => sleep(3000));
+  const stormy = await measure(STORED, (cluster, round) =>
+    storm(cluster, STORED + round * PER_SECOND * STORM_SECONDS),
+  );
+  const [[baseline = NaN], [halfway = NaN, last = NaN]] = [calm.megabytes, stormy.megabytes];
+  console.log(
+    `With no Events: ${figure(baseline)} MB, and the matrix within ${figure(calm.wait)} s.`,
+  );
+  report(
+    'The matrix in a storm of Events',
+    `${figure(stormy.cpu)}% of a core`,
+    stormy.wait,
+    0.5,
+    's',
+  );
+  report(
+    'Memory in the storm',
+    `${figure(last)} against ${figure(halfway)} MB halfway`,
+    last / halfway,
+    1.1,
+    'times',
+  );
+}
