@@ -94,7 +94,10 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
         <div className="min-w-0 space-y-5">
           {wayOut ? (
             <Section title="Way out">
-              <WayOut steps={[{ action: 'cure', title: 'Remove the cause', ...fix }, ...wayOut]} />
+              <WayOut
+                level={3}
+                steps={[{ action: 'cure', title: 'Remove the cause', ...fix }, ...wayOut]}
+              />
             </Section>
           ) : (
             <Section title="Fix">

@@ -38,7 +38,8 @@ function NamespaceInput({ suggestions }: { suggestions: readonly string[] }): Re
   );
 }
 
-export function WayOut({ steps }: { steps: readonly Step[] }): ReactNode {
+export function WayOut({ steps, level = 4 }: { steps: readonly Step[]; level?: 3 | 4 }): ReactNode {
+  const Heading = `h${level}` as const;
   return (
     <ol className="space-y-2.5">
       {steps.map((step, index) => (
@@ -50,9 +51,9 @@ export function WayOut({ steps }: { steps: readonly Step[] }): ReactNode {
             {index + 1}
           </span>
           <div className="min-w-0 flex-1 space-y-2">
-            <h4 className="flex flex-wrap items-center gap-2 text-[14px] leading-6 font-semibold">
+            <Heading className="flex flex-wrap items-center gap-2 text-[14px] leading-6 font-semibold">
               {step.title} <Badge tone={COSTS[step.action][0]}>{COSTS[step.action][1]}</Badge>
-            </h4>
+            </Heading>
             {step.namespaces && <NamespaceInput suggestions={step.namespaces} />}
             {step.warning && <Notice tone="warning">{step.warning}</Notice>}
             <FixDetails fix={step} />
