@@ -41,13 +41,16 @@ function Installers({ installers, injector }: ConfigurationView): ReactNode {
   return (
     <ul className="card divide-y divide-line *:px-3 *:py-2">
       {installers.length === 0 && (
-        <li className="text-muted">No sign of Argo CD, Flux, Helm or OLM.</li>
+        <li className="text-muted">No sign of Argo CD, Flux, Helm, OLM or a cluster provider.</li>
       )}
       {installers.map(({ name, evidence, reverts }) => (
         <li key={name}>
           {name}
           <p className="text-muted">
-            It may revert a change by hand {reverts}. Detected from the {evidence}.
+            {reverts
+              ? `It may revert a change by hand ${reverts}.`
+              : 'It is set to leave this object alone.'}{' '}
+            Detected from the {evidence}.
           </p>
         </li>
       ))}

@@ -1,5 +1,6 @@
 import { whyNoCounters } from '@/lib/analysis/evidence/counted';
 import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
+import type { ClusterProvider } from '@/lib/analysis/ownership/providers';
 import { compareText, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { messageOf } from '@/lib/base/errors';
@@ -8,12 +9,15 @@ import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Check, CheckContext, Observation } from './check';
+import { onManagedCluster } from './managed-clusters';
 import { mergeExplained } from './merge-explained';
 import { SEVERITIES } from './severity';
 
 export interface CheckFinding extends Omit<Observation, 'key'> {
   readonly id: string;
   readonly check: string;
+  /** Set when it is about a managed cluster's own webhooks. */
+  readonly provider?: ClusterProvider;
 }
 
 export interface NotEvaluated {
@@ -82,7 +86,7 @@ export function runChecks(checks: readonly Check[], context: CheckContext): Chec
   const findings = mergeExplained(
     checks,
     results.flatMap((result) => result.findings.toSorted((a, b) => compareText(a.id, b.id))),
-  );
+  ).map((finding) => onManagedCluster(snapshot, finding));
   return {
     findings: SEVERITIES.flatMap((severity) =>
       findings.filter((finding) => finding.severity === severity),

@@ -4,6 +4,7 @@ import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { cellFor, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
 import { infoOn, isFailedCall, type Escape, type Reason } from '@/lib/analysis/errors/causes';
 import { healthOf } from '@/lib/analysis/health/backend';
+import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { listOf, nearMatches } from '@/lib/base/words';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
 import {
@@ -14,7 +15,7 @@ import {
 } from '@/lib/model/snapshot/snapshot';
 import { showEndpoints, showSystemPods, showWebhook } from './diagnostics';
 import type { Fix } from './fix';
-import { providerAdvice } from './providers';
+import { providerAdvice, providerFix } from './provider-advice';
 import { deletionFix, exclusionFix, failOpenFix, type FixContext } from './remedies';
 
 /** One way to get the request through. Steps come in order of rising risk. */
@@ -152,8 +153,14 @@ function diagnosticFor({ kubectl }: FixContext, { cause, detail, webhook }: Situ
 
 /** Only the steps that would let this very request through. */
 export function wayOut(context: FixContext, situation: Situation): Step[] {
+  const cure = cureStep(context.snapshot, situation, diagnosticFor(context, situation));
+  const provider = clusterProviderOf(configurationFor(context.snapshot, situation.webhook));
+  if (provider) {
+    const { summary, withheld } = providerFix(provider);
+    return [{ ...cure, ...(isFailedCall(situation.cause) && { summary }), withheld }];
+  }
   return [
-    cureStep(context.snapshot, situation, diagnosticFor(context, situation)),
+    cure,
     ...infoOn(situation).escapes.flatMap((escape) => escapeStep(context, escape, situation) ?? []),
   ];
 }

@@ -1,7 +1,8 @@
 import { derived } from '@/lib/base/derived';
+import { INJECT_CA_FROM_SECRET } from '@/lib/model/inputs/kubernetes';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
-import type { Backend, Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Backend, Configuration, Snapshot } from '@/lib/model/snapshot/snapshot';
 
 /** The name that the API server verifies. Empty for a URL backend. */
 export function hostOf({ service }: Backend): string {
@@ -13,11 +14,20 @@ function covers(dnsName: string, host: string): boolean {
   return [host, host.replace(/^[^.]+/, '*')].includes(dnsName.toLowerCase());
 }
 
+/** The Certificate that cainjector takes the CA from, as `namespace/name`. A named Secret wins over it. */
+export function injectedCertificateOf({ object }: Configuration): string | undefined {
+  const { annotations = {} } = object.metadata;
+  return annotations[INJECT_CA_FROM_SECRET] ? undefined : annotations[INJECT_CA_FROM];
+}
+
 const certificateNames = derived(
   ({ configurations }: Snapshot) =>
     new Map(
-      configurations.flatMap(({ object, webhooks }) =>
-        webhooks.map(({ backend }) => [backend, object.metadata.annotations?.[INJECT_CA_FROM]]),
+      configurations.flatMap((configuration) =>
+        configuration.webhooks.map(({ backend }) => [
+          backend,
+          injectedCertificateOf(configuration),
+        ]),
       ),
     ),
 );

@@ -4,6 +4,7 @@ import { LAST_APPLIED, type ConfigurationObject } from '@/lib/model/snapshot/obj
 import type { Configuration, Snapshot } from '@/lib/model/snapshot/snapshot';
 import { CA_BUNDLE_FIELD, fieldManagersOf, isApplier, writersOf } from './field-managers';
 import { injectorOf, requestedInjector } from './injectors';
+import { AKS_ENFORCER, AKS_ENFORCER_OFF } from './providers';
 
 export interface FieldFight {
   readonly fields: readonly string[];
@@ -87,7 +88,9 @@ function matchingFight(configuration: Configuration): FieldFight | undefined {
     fields,
     writers,
     message: `${configuration.name} is at generation ${generation}, and ${listOf(writers)} appear to overwrite each other's ${listOf(fields)}.`,
-    remedy: `Make both writers agree on ${listOf(fields)}, or stop one from writing there.`,
+    remedy: writers.includes(AKS_ENFORCER)
+      ? `${AKS_ENFORCER} is AKS's admissions enforcer. Put the expressions that it adds into the manifest's namespaceSelector. ${AKS_ENFORCER_OFF} would stop it, but exposes kube-system to the webhook.`
+      : `Make both writers agree on ${listOf(fields)}, or stop one from writing there.`,
   };
 }
 

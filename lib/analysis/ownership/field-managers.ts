@@ -20,7 +20,7 @@ export interface FieldManager {
 
 /** Field managers that apply someone's manifests, and do not decide values themselves. */
 const APPLIER =
-  /^(kubectl|argocd|helm$|helm-controller$|kustomize-controller$|before-first-apply$|terraform|pulumi)/i;
+  /^(kubectl|argocd|helm$|helm-controller$|kustomize-controller$|before-first-apply$|terraform|HashiCorp|pulumi|fleetagent|velero)/i;
 
 export function isApplier({ name }: FieldManager): boolean {
   return APPLIER.test(name);

@@ -1,16 +1,17 @@
-import { listOf } from '@/lib/base/words';
+import { listOf, sentences } from '@/lib/base/words';
 import type { Configuration } from '@/lib/model/snapshot/snapshot';
 import { fieldManagersOf, isApplier, writersOf, type ManagedField } from './field-managers';
+import { AKS_ENFORCER, clusterProviderOf } from './providers';
 
 /** A tool that claims a configuration as its own. */
 export interface Installer {
-  readonly tool: 'Argo CD' | 'Flux' | 'Helm' | 'OLM' | 'Addon manager';
+  readonly tool: 'Argo CD' | 'Flux' | 'Helm' | 'OLM' | 'Addon manager' | 'Provider';
   /** Such as "Argo CD application shop". */
   readonly name: string;
   /** The label, annotation or field manager that shows it. */
   readonly evidence: string;
-  /** When it undoes a change made by hand. */
-  readonly reverts: string;
+  /** When it undoes a change made by hand. Unset if it has been told to leave the object alone. */
+  readonly reverts?: string;
 }
 
 const ARGO_TRACKING_ID = 'argocd.argoproj.io/tracking-id';
@@ -42,7 +43,20 @@ export function argoCdOf(configuration: Configuration): Installer | undefined {
 }
 
 function flux({ object }: Configuration): Installer | undefined {
-  const claim = (kind: string, prefix: string, reverts: string): Installer | undefined => {
+  const setting = (key: string): string | undefined =>
+    (object.metadata.annotations?.[key] ?? object.metadata.labels?.[key])?.toLowerCase();
+  const isLeftAlone =
+    setting('kustomize.toolkit.fluxcd.io/reconcile') === 'disabled' ||
+    ['ignore', 'ifnotpresent'].includes(setting('kustomize.toolkit.fluxcd.io/ssa') ?? '');
+  const drift =
+    setting('helm.toolkit.fluxcd.io/driftDetection') === 'disabled'
+      ? ''
+      : ', or sooner with drift detection';
+  const claim = (
+    kind: string,
+    prefix: string,
+    reverts: string | undefined,
+  ): Installer | undefined => {
     const { [`${prefix}/name`]: name, [`${prefix}/namespace`]: namespace } =
       object.metadata.labels ?? {};
     if (!name) return undefined;
@@ -54,16 +68,31 @@ function flux({ object }: Configuration): Installer | undefined {
     };
   };
   return (
+    claim('HelmRelease', 'helm.toolkit.fluxcd.io', `on the next upgrade${drift}`) ??
     claim(
-      'HelmRelease',
-      'helm.toolkit.fluxcd.io',
-      'on the next upgrade, or sooner with drift detection',
-    ) ?? claim('Kustomization', 'kustomize.toolkit.fluxcd.io', 'at its next reconciliation')
+      'Kustomization',
+      'kustomize.toolkit.fluxcd.io',
+      isLeftAlone ? undefined : 'at its next reconciliation',
+    )
   );
 }
 
+const ON_UPGRADE = 'on the next upgrade or rollback';
+
+/** Helm 4 installs with server-side apply and no force. A release keeps the method that it began with. */
+function whenHelmReverts(configuration: Configuration): string {
+  const managers = fieldManagersOf(configuration);
+  if (flux(configuration)?.name.includes('HelmRelease')) return ON_UPGRADE;
+  const method = managers.find(({ name }) => name === 'helm')?.operation;
+  if (method === 'Update') return ON_UPGRADE;
+  return method === 'Apply'
+    ? `${ON_UPGRADE} with --force-conflicts. Without that flag, the upgrade fails on the conflict`
+    : `${ON_UPGRADE}. If Helm 4 installed it, the upgrade fails on the conflict instead`;
+}
+
 /** The label `managed-by: Helm` is not enough: `helm template` writes it with no release behind it. */
-function helm({ object }: Configuration): Installer | undefined {
+function helm(configuration: Configuration): Installer | undefined {
+  const { object } = configuration;
   const { 'meta.helm.sh/release-name': name, 'meta.helm.sh/release-namespace': namespace } =
     object.metadata.annotations ?? {};
   if (!name) return undefined;
@@ -71,8 +100,7 @@ function helm({ object }: Configuration): Installer | undefined {
     tool: 'Helm',
     name: `Helm release ${qualified(namespace, name)}`,
     evidence: 'annotation meta.helm.sh/release-name',
-    reverts:
-      'on the next upgrade or rollback (with server-side apply, that stops at a conflict instead)',
+    reverts: whenHelmReverts(configuration),
   };
 }
 
@@ -99,29 +127,51 @@ function addonManager({ object }: Configuration): Installer | undefined {
   };
 }
 
+function provider(configuration: Configuration): Installer | undefined {
+  const name = clusterProviderOf(configuration);
+  return (
+    name && {
+      tool: 'Provider',
+      name,
+      evidence: "configuration's name, labels or backend",
+      reverts: 'at once, or refuse it',
+    }
+  );
+}
+
 function qualified(namespace: string | undefined, name: string): string {
   return namespace ? `${namespace}/${name}` : name;
 }
 
 export function installersOf(configuration: Configuration): Installer[] {
-  return [argoCdOf, flux, helm, olm, addonManager].flatMap((detect) => detect(configuration) ?? []);
+  return [provider, argoCdOf, flux, helm, olm, addonManager].flatMap(
+    (detect) => detect(configuration) ?? [],
+  );
 }
 
 /** Who may undo a change to this field that is made by hand, as far as the object shows. */
 export function whoReverts(configuration: Configuration, field: ManagedField): string {
-  const installers = installersOf(configuration).map(
-    ({ name, reverts }) => `${name} may revert this ${reverts}.`,
+  const all = installersOf(configuration);
+  // A HelmRelease is the same release, and Flux overrides conflicts.
+  const isHelmRelease = all.some(({ name }) => name.includes('HelmRelease'));
+  const installers = all.filter(({ tool }) => tool !== 'Helm' || !isHelmRelease);
+  const controllers = writersOf(configuration, field)
+    .filter((manager) => !isApplier(manager))
+    .map(({ name }) => name);
+  const others = listOf(controllers.filter((name) => name !== AKS_ENFORCER));
+  const said = sentences(
+    ...installers.map(({ name, reverts }) =>
+      reverts
+        ? `${name} may revert this ${reverts}.`
+        : `${name} is set to leave this object alone.`,
+    ),
+    installers.length > 0 && 'Make the same change in the chart or manifest.',
+    others && `Field manager ${others} wrote this field, and may write it again.`,
+    controllers.includes(AKS_ENFORCER) &&
+      "AKS's admissions enforcer will add its own exclusions to this selector again.",
   );
-  if (installers.length > 0) installers.push('Make the same change in the chart or manifest.');
-
-  const controllers = writersOf(configuration, field).filter((manager) => !isApplier(manager));
-  const names = listOf(controllers.map(({ name }) => name));
-  const sentences = [
-    ...installers,
-    ...(names ? [`Field manager ${names} wrote this field, and may write it again.`] : []),
-  ];
   return (
-    sentences.join(' ') ||
+    said ||
     'Nothing on the object shows who manages it. Applying its manifest again may revert this.'
   );
 }

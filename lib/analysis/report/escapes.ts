@@ -10,8 +10,9 @@ import {
   failOpenStep,
   type Step,
 } from '@/lib/analysis/fixes/way-out';
+import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { groupBy, unique, uniqueBy, type NonEmpty } from '@/lib/base/collections';
-import { lookup } from '@/lib/model/snapshot/lookup';
+import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 
 /** More commands than this are not read at night. */
@@ -21,7 +22,10 @@ const MAX_NAMESPACES = 10;
 /** Those that Events blame come first, and then those that see pods. */
 function refusersOf(snapshot: Snapshot, { subjects, failures }: CheckFinding): Webhook[] {
   const webhooks = webhooksAmong(snapshot, subjects).filter(
-    (webhook) => webhook.failurePolicy === 'Fail' && failingWebhooks(snapshot).has(webhook),
+    (webhook) =>
+      webhook.failurePolicy === 'Fail' &&
+      failingWebhooks(snapshot).has(webhook) &&
+      !clusterProviderOf(configurationFor(snapshot, webhook)),
   );
   const blamed = webhooks.filter(({ webhook }) =>
     failures?.blocked.some((each) => each.webhook === webhook),

@@ -99,6 +99,7 @@ export const CRITICAL_PRIORITY_CLASSES: readonly string[] = [
   'system-node-critical',
   'system-cluster-critical',
 ];
+export const INJECT_CA_FROM_SECRET = 'cert-manager.io/inject-ca-from-secret';
 export const INJECT_CA_FROM = 'cert-manager.io/inject-ca-from';
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 

@@ -1,10 +1,10 @@
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
-import { clientConfig, validator } from '@/lib/model/examples/builders';
-import { EXPIRED_CA } from '@/lib/model/examples/certificates';
 import { RESTORE } from '@/lib/analysis/errors/faults';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
-import { injectorOf } from '@/lib/analysis/ownership/injectors';
+import { isRotated } from '@/lib/analysis/ownership/injectors';
+import { clientConfig, validator } from '@/lib/model/examples/builders';
+import { EXPIRED_CA } from '@/lib/model/examples/certificates';
 import { configurationFor } from '@/lib/model/snapshot/lookup';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { byBackend, OUTAGE_IMPACT, OUTAGE_SEVERITY, outagesBy } from './outage';
@@ -14,7 +14,7 @@ const NOTICE_MS = 14 * 24 * 60 * 60 * 1000;
 function expiresUnattended(snapshot: Snapshot, webhook: Webhook): boolean {
   const left =
     Date.parse(caExpiryOf(webhook.backend) ?? '') - Date.parse(snapshot.cluster.observedAt);
-  return left >= 0 && left <= NOTICE_MS && !injectorOf(configurationFor(snapshot, webhook));
+  return left >= 0 && left <= NOTICE_MS && !isRotated(configurationFor(snapshot, webhook));
 }
 
 export const caBundleExpiry: Check = {
@@ -25,7 +25,7 @@ export const caBundleExpiry: Check = {
   inputs: ['discovery'],
   needsRuntimeState: true,
   runbook: {
-    severity: `${OUTAGE_SEVERITY} Warning in the 14 days before, when nothing is seen to rotate it.`,
+    severity: `${OUTAGE_SEVERITY} Warning in the 14 days before, unless cert-manager, OpenShift, OLM or a project that is known to renew its own CA writes it.`,
     meaning:
       'Every certificate in the `caBundle` has expired, or the last one is about to. Clients see `certificate has expired or is not yet valid`. The serving certificate is in a Secret, which Hookscope never reads, and it may expire sooner.',
     impact: OUTAGE_IMPACT,

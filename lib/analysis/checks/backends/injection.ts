@@ -1,9 +1,10 @@
-import { groupBy, type NonEmpty } from '@/lib/base/collections';
 import type { CheckContext, Topic } from '@/lib/analysis/checks/check';
 import { aboutWebhooks } from '@/lib/analysis/checks/subjects';
-import { validator } from '@/lib/model/examples/builders';
 import { showCertificates } from '@/lib/analysis/fixes/diagnostics';
+import { injectedCertificateOf } from '@/lib/analysis/health/serving-certificate';
 import { isOrphaned } from '@/lib/analysis/ownership/orphans';
+import { groupBy, type NonEmpty } from '@/lib/base/collections';
+import { validator } from '@/lib/model/examples/builders';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
 import type { Configuration, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 
@@ -15,10 +16,7 @@ export const INJECTED_EXAMPLE = validator(
 /** Configurations by the `namespace/name` of the Certificate that they take their CA from. */
 export function byCertificate(snapshot: Snapshot): [string, NonEmpty<Configuration>][] {
   const configurations = snapshot.configurations.filter((each) => !isOrphaned(snapshot, each));
-  const groups = groupBy(
-    configurations,
-    ({ object }) => object.metadata.annotations?.[INJECT_CA_FROM] ?? '',
-  );
+  const groups = groupBy(configurations, (each) => injectedCertificateOf(each) ?? '');
   return [...groups].filter(([certificate]) => certificate);
 }
 

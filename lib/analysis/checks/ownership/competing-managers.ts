@@ -31,7 +31,9 @@ export const competingManagers: Check = {
   *run(context) {
     for (const configuration of context.snapshot.configurations) {
       // AKS puts the addon manager's label on what it installs with Helm, so it proves no second claim.
-      const all = installersOf(configuration).filter(({ tool }) => tool !== 'Addon manager');
+      const all = installersOf(configuration).filter(
+        ({ tool }) => tool !== 'Addon manager' && tool !== 'Provider',
+      );
       const drivesHelm = all.some(({ tool }) => tool === 'Argo CD' || tool === 'Flux');
       const installers = all.filter(({ tool }) => tool !== 'Helm' || !drivesHelm);
       if (installers.length < 2) continue;

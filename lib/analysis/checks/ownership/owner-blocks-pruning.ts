@@ -24,7 +24,7 @@ export const ownerBlocksPruning: Check = {
     diagnosis:
       'Open the configuration to see which field manager wrote `metadata.ownerReferences`.',
     mitigation:
-      'Stop that controller from writing the reference, then remove it. For Knative set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true`.',
+      'Stop that controller from writing the reference, then remove it. For Knative 1.16 or Tekton Pipelines 0.69 and later, set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true`.',
     ignoreWhen: 'The owner belongs to the same application and is always deleted with it.',
   },
   example: {

@@ -29,4 +29,30 @@ describeCheck(ownerNamespace, {
     given: [validator({}, { ownerReferences, labels: { 'argocd.argoproj.io/instance': 'shop' } })],
     finds: [],
   },
+  'Knative before it had the setting': {
+    given: [
+      validator(
+        {},
+        {
+          name: 'webhook.serving.knative.dev',
+          labels: { 'app.kubernetes.io/version': '1.15.2' },
+          ownerReferences: [namespaceOwner()],
+        },
+      ),
+    ],
+    finds: [{ summary: 'Upgrade to Knative 1.16', withheld: 'has no such setting' }],
+  },
+  Tekton: {
+    given: [
+      validator(
+        {},
+        {
+          name: 'webhook.pipeline.tekton.dev',
+          labels: { 'pipeline.tekton.dev/release': 'v1.3.0' },
+          ownerReferences: [namespaceOwner()],
+        },
+      ),
+    ],
+    finds: [{ summary: 'tekton-pipelines-webhook', run: 'patch' }],
+  },
 });

@@ -21,7 +21,7 @@ export const ownerNamespace: Check = {
       'Deleting the Namespace deletes the configuration and its webhooks. While the Namespace is stuck terminating, the webhooks are still called, but their backend is gone. Argo CD does not prune an object that has an owner.',
     diagnosis: 'Open the configuration to see its owners and who wrote the reference.',
     mitigation:
-      'Stop the controller from writing the reference, then remove it. For Knative set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true` on the webhook Deployment, which stops Knative from adding the reference again but does not remove it.',
+      'Stop the controller from writing the reference, then remove it. For Knative 1.16 or Tekton Pipelines 0.69 and later, set `WEBHOOK_DISABLE_NAMESPACE_OWNERSHIP=true` on the webhook Deployment, which stops it from adding the reference again but does not remove it.',
     ignoreWhen:
       'You uninstall by deleting the namespace, and no GitOps tool has to prune the configuration.',
   },

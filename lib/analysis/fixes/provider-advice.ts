@@ -1,5 +1,7 @@
 import type { Reason } from '@/lib/analysis/errors/causes';
+import type { ClusterProvider } from '@/lib/analysis/ownership/providers';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Fix } from './fix';
 
 const GKE_FIREWALL =
   'On GKE the likely cause is the firewall of a private cluster, which by default lets the control plane reach only ports 443 and 10250. If the pods listen on another port, add a firewall rule for it from the address range of the control plane.';
@@ -14,4 +16,12 @@ export function providerAdvice({ cluster }: Snapshot, { cause }: Reason): string
     return GKE_FIREWALL;
   }
   return version.includes('-eks') && cause === 'address-not-allowed' ? EKS_OVERLAY : undefined;
+}
+
+/** For a failing webhook that its user cannot change. */
+export function providerFix(provider: ClusterProvider): Fix {
+  return {
+    summary: `See whether the cause is on your side, such as a firewall, a NetworkPolicy or full nodes. If not, open a support case for ${provider}.`,
+    withheld: `${provider} manages this webhook, and refuses or reverts changes to it.`,
+  };
 }
