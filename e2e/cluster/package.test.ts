@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   cpSync,
   mkdirSync,
@@ -11,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { tool } from '@/e2e/support/tools';
 import { runHookscope, serveHookscope } from '../support/hookscope';
 import { runCommand } from '../support/processes';
 
@@ -110,6 +112,19 @@ test('the packed tarball installs outside the checkout, serves and audits', asyn
   expect(installed.filter((file) => file.endsWith('.node'))).toEqual([]);
   expect(installed.filter((file) => readFileSync(file).includes(`${process.cwd()}/`))).toEqual([]);
   await expectToServeAndAudit(join(home, 'node_modules/.bin/hookscope'), home);
+
+  const env = { ...process.env, PATH: `${join(home, 'node_modules/.bin')}:${process.env.PATH}` };
+  const output = (command: string, ...args: string[]) =>
+    execFileSync(command, args, { env, encoding: 'utf8' });
+  expect(output(tool('kubectl'), 'hookscope', 'audit', '--demo', '--fail-on', 'never')).toContain(
+    'Audit of demo',
+  );
+  expect(output(tool('kubectl'), '__complete', 'hookscope', 'au')).toMatch(/^audit\b/);
+  expect(output('hookscope', 'complete', '--', 'audit', '-o', 's')).toMatch(/^sarif\b/);
+  expect(output('hookscope', 'complete', '--', 'audit', '-f', '')).toBe(':0\n');
+  expect(
+    output('bash', '-c', 'source <(hookscope completion bash) && complete -p hookscope'),
+  ).toContain('complete -');
 });
 
 test(

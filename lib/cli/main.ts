@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { isUserError } from '@/lib/base/errors';
 import { version } from '@/package.json';
@@ -9,7 +10,13 @@ import { serveCommand } from './commands/serve';
 import { snapshotCommand } from './commands/snapshot';
 import { trafficCommand } from './commands/traffic';
 import { triageCommand } from './commands/triage';
+import { addCompletion } from './completion';
 import { EXIT, printNotice } from './output';
+
+/** kubectl finds a plugin, and the program that completes it, by these names. */
+const calledAs = basename(process.argv[1] ?? '');
+const words = process.argv.slice(2);
+const args = calledAs === 'kubectl_complete-hookscope' ? ['complete', '--', ...words] : words;
 
 function createProgram(): Command {
   const program = new Command('hookscope')
@@ -35,9 +42,11 @@ function createProgram(): Command {
       isDefault: command.name() === 'serve',
     });
   }
+  addCompletion(program);
+  if (calledAs === 'kubectl-hookscope') program.name('kubectl hookscope');
   // Otherwise a mistyped command is reported as a stray argument of the default one.
   program.hook('preSubcommand', () => {
-    const [first = '-'] = process.argv.slice(2);
+    const [first = '-'] = args;
     if (first.startsWith('-') || program.commands.some((command) => command.name() === first)) {
       return;
     }
@@ -52,7 +61,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) =>
 );
 
 try {
-  await createProgram().parseAsync();
+  await createProgram().parseAsync(args, { from: 'user' });
 } catch (error) {
   if (isUserError(error)) printNotice(error.message);
   else if (!(error instanceof CommanderError)) {
