@@ -15,6 +15,8 @@ export interface SourceOptions {
   readonly allContexts?: boolean;
   readonly clusterName?: string;
   readonly config?: string;
+  /** Set by a command that reports invalid manifests itself. */
+  readonly keepGoing?: boolean;
   /** Both in milliseconds. */
   readonly trafficInterval?: number;
   readonly observe?: number;
@@ -67,12 +69,13 @@ const STARTED = new Date();
 
 export async function openFiles(
   paths: readonly string[],
-  { complete, clusterName }: SourceOptions = {},
+  { complete, clusterName, keepGoing }: SourceOptions = {},
 ): Promise<Manifests> {
   const { readManifests } = await import('@/lib/sources/files/read-manifests');
   const manifests = await readManifests(paths.map(shortestPath), {
     complete,
     clusterName,
+    keepGoing,
     now: STARTED,
   });
   manifests.notes.forEach(printNotice);

@@ -31,6 +31,8 @@ export interface Conversion {
 
 export interface Report extends Envelope, Audit {
   readonly verdict: Headline;
+  /** Why each manifest that was left out is invalid. */
+  readonly invalid?: readonly string[];
   readonly webhooks: readonly ReportedWebhook[];
   readonly policies: readonly Policy[];
   readonly conversions: readonly Conversion[];
@@ -60,6 +62,7 @@ export const reportOf = memoize((analysis: Analysis): Report => {
   return {
     ...envelopeOf(snapshot),
     verdict: headlineOf(analysis),
+    invalid: analysis.capture.invalid?.map(({ message }) => message),
     ...auditOf(analysis),
     webhooks: snapshot.webhooks.map((webhook) => reportedWebhook(snapshot, webhook)),
     policies: snapshot.policies,

@@ -7,6 +7,7 @@ import { readAnalysis } from '@/lib/cli/read-analysis';
 import { collect, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
 import { observeOption } from '@/lib/cli/traffic-options';
 import type { REPORT_FORMATS } from '@/lib/present/exports/formats';
+import { invalidManifests } from '@/lib/sources/files/invalid';
 
 interface AuditOptions extends SourceOptions, GateOptions {
   readonly output: keyof typeof REPORT_FORMATS;
@@ -34,11 +35,12 @@ async function audit(options: AuditOptions): Promise<void> {
   if (options.check) await requireKnownChecks(options.check);
   // The checks load while the cluster answers.
   const [analysis, { onlyChecks, reportOf }, { REPORT_FORMATS }] = await Promise.all([
-    readAnalysis(options),
+    readAnalysis({ ...options, keepGoing: true }),
     import('@/lib/analysis/report/report'),
     import('@/lib/present/exports/formats'),
   ]);
   const report = options.check ? onlyChecks(reportOf(analysis), options.check) : reportOf(analysis);
   print(REPORT_FORMATS[options.output](report));
+  if (analysis.capture.invalid) throw invalidManifests(analysis.capture.invalid);
   applyGate(options, report.findings, report.notEvaluated);
 }

@@ -48,6 +48,13 @@ function listsOf(objectsOf: (kind: Kind) => readonly ClusterObject[]): ObjectLis
   return lists as ObjectLists;
 }
 
+/** Rules for a CRD that was left out must not look dead. A CRD is named `plural.group`. */
+function groupsOfInvalidCrds({ invalid = [] }: Capture): string[] {
+  return invalid.flatMap(({ input, name = '' }) =>
+    input === 'customresourcedefinitions' ? name.slice(name.indexOf('.') + 1) : [],
+  );
+}
+
 function snapshotOf(capture: Capture): Snapshot {
   const byKind = groupBy(capture.objects, ({ kind }) => kind);
   const objectsOf = (kind: Kind): ClusterObject[] => {
@@ -83,7 +90,11 @@ function snapshotOf(capture: Capture): Snapshot {
     webhooks: configurations.flatMap(({ webhooks }) => webhooks),
     policies: policies.map((policy) => policyOf(policy, lists.bindings)),
     resources: resourcesOf(discovery, crds),
-    unlistedGroups: [...staleGroups(discovery), ...aggregatedInFiles],
+    unlistedGroups: [
+      ...staleGroups(discovery),
+      ...aggregatedInFiles,
+      ...groupsOfInvalidCrds(capture),
+    ],
     crds: crds ?? [],
     namespaces: namespaces.map(withNameLabel),
     ...lists,

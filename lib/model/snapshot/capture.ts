@@ -25,6 +25,13 @@ export interface Pending {
   readonly name: string;
 }
 
+export interface InvalidManifest {
+  readonly message: string;
+  /** As far as it could be read. */
+  readonly input?: string;
+  readonly name?: string;
+}
+
 /** What a source gathered: trimmed objects, before any default or judgement. */
 export interface Capture {
   readonly cluster: ClusterInfo;
@@ -40,6 +47,8 @@ export interface Capture {
   readonly origins?: Readonly<Record<string, Origin>>;
   /** Left out where the counters are not read. */
   readonly traffic?: Traffic;
+  /** Manifests that were left out, because the API server would refuse them. */
+  readonly invalid?: readonly InvalidManifest[];
   /** Only in a preview. */
   readonly pending?: readonly Pending[];
 }

@@ -5,6 +5,9 @@ import { apiVersionOf, splitApiVersion } from '@/lib/model/snapshot/objects';
 import { problemError, partOf, quote, type FieldProblem, type Located } from './located';
 import { suggestion } from './shape-problems';
 
+/** Takes what is wrong with one object. If it returns, the search goes on. */
+type Reject = (error: unknown) => void;
+
 export interface Candidate {
   readonly located: Located;
   /** Unset for a kind that Hookscope does not read. */
@@ -84,7 +87,12 @@ function typeField(located: Located, field: 'apiVersion' | 'kind'): string {
   });
 }
 
-function* itemsOf(list: Located, apiVersion: string, kind: string): Generator<Candidate> {
+function* itemsOf(
+  list: Located,
+  apiVersion: string,
+  kind: string,
+  reject: Reject,
+): Generator<Candidate> {
   const { items } = list.value as { items?: unknown };
   if (items === null) return;
   if (!Array.isArray(items)) {
@@ -94,26 +102,35 @@ function* itemsOf(list: Located, apiVersion: string, kind: string): Generator<Ca
   const itemType = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) };
   for (const [index, item] of items.entries()) {
     const value: unknown = isRecord(item) ? { ...itemType, ...item } : item;
-    yield* findObjects(partOf(list, ['items', index], value));
+    yield* findObjects(partOf(list, ['items', index], value), reject);
   }
 }
 
-/** The objects of one document: itself, a List's items, or an array's as `jq .items` prints them. */
-export function* findObjects(located: Located): Generator<Candidate> {
+function* objectsIn(located: Located, reject: Reject): Generator<Candidate> {
   const { value } = located;
   if (value === null) return;
   if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) yield* findObjects(partOf(located, [index], item));
+    for (const [index, item] of value.entries())
+      yield* findObjects(partOf(located, [index], item), reject);
     return;
   }
   const apiVersion = typeField(located, 'apiVersion');
   const kind = typeField(located, 'kind');
   const isKnownList = ['', ...AUDITED_KINDS].some((each) => kind === `${each}List`);
   if (isKnownList || (kind.endsWith('List') && isRecord(value) && Array.isArray(value.items))) {
-    yield* itemsOf(located, apiVersion, kind);
+    yield* itemsOf(located, apiVersion, kind, reject);
     return;
   }
   const problem = apiVersionProblem(apiVersion, kind) ?? kindProblem(apiVersion, kind);
   if (problem) throw problemError(located, problem);
   yield { located, input: inputOf({ apiVersion, kind }) };
+}
+
+/** The objects of one document: itself, a List's items, or an array's as `jq .items` prints them. */
+export function* findObjects(located: Located, reject: Reject): Generator<Candidate> {
+  try {
+    yield* objectsIn(located, reject);
+  } catch (error) {
+    reject(error);
+  }
 }

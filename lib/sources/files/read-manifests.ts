@@ -1,12 +1,19 @@
-import { sortBy, unique } from '@/lib/base/collections';
+import { isRecord, sortBy, unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { count, listOf } from '@/lib/base/words';
-import type { Capture } from '@/lib/model/snapshot/capture';
-import { INPUT_KINDS, inputOf, OBJECT_INPUTS, type Input } from '@/lib/model/snapshot/inputs';
+import type { Capture, InvalidManifest } from '@/lib/model/snapshot/capture';
+import {
+  INPUT_KINDS,
+  inputOf,
+  OBJECT_INPUTS,
+  REQUIRED_INPUTS,
+  type Input,
+} from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import { locateDocuments } from './documents';
 import { isEvidence, narrowEvidence } from './evidence';
 import { findObjects, looksLikeManifest } from './find-objects';
+import { invalidManifests } from './invalid';
 import { MAX_UPLOAD_BYTES, tooLarge } from './limits';
 import { hasManifestExtension, isFolder, listFiles } from './list-files';
 import type { Located } from './located';
@@ -26,6 +33,8 @@ interface Options {
   readonly complete?: boolean;
   readonly clusterName?: string;
   readonly now: Date;
+  /** Lists what is invalid in the capture, and reads the rest. Without it, the first is an error. */
+  readonly keepGoing?: boolean;
 }
 
 /** What one file gave, trimmed before the next is parsed. */
@@ -37,6 +46,7 @@ interface Contents {
   readonly snapshot?: Capture;
   /** What is wrong with each piece of evidence that was passed over. */
   readonly problems?: readonly string[];
+  readonly invalid?: readonly InvalidManifest[];
 }
 
 const NOTHING_TO_AUDIT = 'The manifests hold no webhook configuration, CRD or admission policy.';
@@ -45,6 +55,17 @@ function noObjects(name: string): UserError {
   return new UserError(
     `${name}: no Kubernetes objects found (documents with an apiVersion and a kind)`,
   );
+}
+
+/** A limit that was passed is never one manifest's fault alone. */
+function asInvalid(error: unknown, { keepGoing }: Options): InvalidManifest {
+  if (!keepGoing || !isUserError(error) || error.code !== 'bad-input') throw error;
+  return { message: error.message };
+}
+
+function nameIn({ value }: Located): string | undefined {
+  const name = isRecord(value) && isRecord(value.metadata) && value.metadata.name;
+  return typeof name === 'string' ? name : undefined;
 }
 
 /** Nothing, if the file is no manifest. */
@@ -56,7 +77,9 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
   }
   if (!documents.some(({ value }) => looksLikeManifest(value))) return undefined;
 
-  const candidates = documents.flatMap((document) => [...findObjects(document)]);
+  const invalid: InvalidManifest[] = [];
+  const reject = (error: unknown): void => void invalid.push(asInvalid(error, options));
+  const candidates = documents.flatMap((document) => [...findObjects(document, reject)]);
   const { complete = false } = options;
   const problems: string[] = [];
   const found = candidates.flatMap(({ located, input }) => {
@@ -64,12 +87,13 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
       return input ? [readObject(located, input, complete)] : [];
     } catch (error) {
       // A chart's test Pod, say, is no reason to leave its webhooks unaudited.
-      if (complete || !input || !INPUT_KINDS[input].evidence || !isUserError(error)) throw error;
-      problems.push(error.message);
+      if (!complete && input && INPUT_KINDS[input].evidence && isUserError(error))
+        problems.push(error.message);
+      else invalid.push({ ...asInvalid(error, options), input, name: nameIn(located) });
       return [];
     }
   });
-  return { file, found, objectCount: candidates.length, problems };
+  return { file, found, objectCount: candidates.length, problems, invalid };
 }
 
 function readNamedFile(name: string, text: string, options: Options): Contents {
@@ -89,6 +113,14 @@ function documentsInFolder(file: string, text: string): Located[] {
   }
 }
 
+async function readInFolder(file: string, options: Options): Promise<Contents | undefined> {
+  try {
+    return contentsOf(file, documentsInFolder(file, await readText(file)), options);
+  } catch (error) {
+    return { file, found: [], objectCount: 0, invalid: [asInvalid(error, options)] };
+  }
+}
+
 async function readFolder(
   folder: string,
   options: Options,
@@ -96,10 +128,7 @@ async function readFolder(
   const files: Contents[] = [];
   const skipped: string[] = [];
   for (const file of await listFiles(folder)) {
-    const documents = hasManifestExtension(file)
-      ? documentsInFolder(file, await readText(file))
-      : [];
-    const contents = contentsOf(file, documents, options);
+    const contents = hasManifestExtension(file) ? await readInFolder(file, options) : undefined;
     if (contents) files.push(contents);
     else skipped.push(file);
   }
@@ -107,13 +136,23 @@ async function readFolder(
   return { files, skipped };
 }
 
-function inputsOf(objects: readonly ClusterObject[], complete: boolean): Input[] {
+function inputsOf(
+  objects: readonly ClusterObject[],
+  complete: boolean,
+  invalid: readonly InvalidManifest[],
+): Input[] {
   const present = new Set(objects.map(inputOf));
   const holdsEvidence = objects.some(isEvidence);
   return [
     { resource: 'discovery', state: 'synced' },
     ...OBJECT_INPUTS.map((resource): Input => {
       const { kind, evidence } = INPUT_KINDS[resource];
+      // In a dump, what is missing is taken to be absent, and that would be a false alarm.
+      const lost =
+        complete &&
+        !REQUIRED_INPUTS.includes(resource) &&
+        invalid.find(({ input }) => input === resource);
+      if (lost) return { resource, state: 'error', message: lost.message };
       if (present.has(resource)) return { resource, state: 'synced' };
       if (!complete) {
         return { resource, state: 'absent', message: `The manifests hold no ${kind}.` };
@@ -130,6 +169,9 @@ function captureOfManifests(
   files: readonly Contents[],
   options: Options,
 ): { capture: Capture; notes: string[] } {
+  const invalid = files.flatMap((file) => file.invalid ?? []);
+  if (invalid.length > 0 && files.every(({ found }) => found.length === 0))
+    throw invalidManifests(invalid);
   if (files.every(({ objectCount }) => objectCount === 0)) {
     throw noObjects(listOf(files.map(({ file }) => file)));
   }
@@ -149,7 +191,9 @@ function captureOfManifests(
     inputs: inputsOf(
       found.map(({ object }) => object),
       complete,
+      invalid,
     ),
+    ...(invalid.length > 0 && { invalid }),
     objects,
     origins: Object.fromEntries(merged.map(({ object, origin }) => [objectKey(object), origin])),
   };

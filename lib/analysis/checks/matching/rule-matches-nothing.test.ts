@@ -109,6 +109,6 @@ describeCheck(ruleMatchesNothing, {
       },
     ],
     finds: [],
-    notEvaluated: 'aggregated API store.acme.dev',
+    notEvaluated: 'resources of store.acme.dev are unknown',
   },
 });

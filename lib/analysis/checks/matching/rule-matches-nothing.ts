@@ -60,7 +60,7 @@ export const ruleMatchesNothing: Check = {
         )
       ) {
         yield {
-          notEvaluated: `The resources of the aggregated API ${group} are unknown, so rules for it were not judged.`,
+          notEvaluated: `Some resources of ${group} are unknown, so rules for it were not judged.`,
         };
       }
     }

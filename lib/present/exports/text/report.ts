@@ -21,6 +21,7 @@ export function reportText(report: Report): string {
       'Acceptances to tidy up',
       report.staleAcceptances.map(({ message }) => message),
     ),
+    ...section('Invalid, and not audited', report.invalid ?? []),
     ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
     '',
     `${count(report.webhooks.length, 'webhook')}: ${describeCounts(report.findings)}.` +
