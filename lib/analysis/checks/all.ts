@@ -1,8 +1,4 @@
 // One line per check. Their order here does not matter.
-export { callsFailing } from './observed/calls-failing';
-export { callsSlow } from './observed/calls-slow';
-export { failingOpen } from './observed/failing-open';
-
 export { caBundleExpiry } from './backends/ca-bundle-expiry';
 export { caBundleUnusable } from './backends/ca-bundle-unusable';
 export { caInjectionBroken } from './backends/ca-injection-broken';
@@ -11,13 +7,18 @@ export { serviceMissing } from './backends/service-missing';
 export { servicePortMismatch } from './backends/service-port-mismatch';
 export { serviceWithoutEndpoints } from './backends/service-without-endpoints';
 export { singleReplica } from './backends/single-replica';
-
+export { conversionUnreachable } from './crds/conversion-unreachable';
+export { schemaSiblingDrift } from './crds/schema-sibling-drift';
+export { schemaVersionDrift } from './crds/schema-version-drift';
+export { storedVersionsStale } from './crds/stored-versions-stale';
+export { blocksCriticalWorkload } from './lockouts/blocks-critical-workload';
+export { blocksOwnDependencies } from './lockouts/blocks-own-dependencies';
 export { blocksOwnPods } from './lockouts/blocks-own-pods';
 export { blocksSystemNamespace } from './lockouts/blocks-system-namespace';
+export { blocksSystemObjects } from './lockouts/blocks-system-objects';
 export { interceptsControlPlane } from './lockouts/intercepts-control-plane';
 export { sideEffectsBlockDryRun } from './lockouts/side-effects-block-dry-run';
 export { timeoutsAddUp } from './lockouts/timeouts-add-up';
-
 export { equivalentDoubleCall } from './matching/equivalent-double-call';
 export { matchConditionError } from './matching/match-condition-error';
 export { matchPolicyExact } from './matching/match-policy-exact';
@@ -27,7 +28,6 @@ export { ruleForAbsentApi } from './matching/rule-for-absent-api';
 export { ruleMatchesNothing } from './matching/rule-matches-nothing';
 export { subresourceBypass } from './matching/subresource-bypass';
 export { webhookWithoutRules } from './matching/webhook-without-rules';
-
 export { duplicateRegistration } from './names/duplicate-registration';
 export { nameCollision } from './names/name-collision';
 export { nameContradictsWebhook } from './names/name-contradicts-webhook';
@@ -36,7 +36,9 @@ export { namePatternMismatch } from './names/name-pattern-mismatch';
 export { namePlaceholderDomain } from './names/name-placeholder-domain';
 export { nameScaffoldDefault } from './names/name-scaffold-default';
 export { pathMismatch } from './names/path-mismatch';
-
+export { callsFailing } from './observed/calls-failing';
+export { callsSlow } from './observed/calls-slow';
+export { failingOpen } from './observed/failing-open';
 export { competingManagers } from './ownership/competing-managers';
 export { fieldManagerConflict } from './ownership/field-manager-conflict';
 export { orphanedConfiguration } from './ownership/orphaned-configuration';
@@ -44,8 +46,13 @@ export { ownerBlocksPruning } from './ownership/owner-blocks-pruning';
 export { ownerInvalid } from './ownership/owner-invalid';
 export { ownerNamespace } from './ownership/owner-namespace';
 export { unmanagedConfiguration } from './ownership/unmanaged-configuration';
-
-export { conversionUnreachable } from './crds/conversion-unreachable';
-export { schemaSiblingDrift } from './crds/schema-sibling-drift';
-export { schemaVersionDrift } from './crds/schema-version-drift';
-export { storedVersionsStale } from './crds/stored-versions-stale';
+export { networkPolicyBlocksWebhook } from './path/network-policy-blocks-webhook';
+export { replicasShareANode } from './path/replicas-share-a-node';
+export { serviceSelectsOtherPods } from './path/service-selects-other-pods';
+export { targetPortUndeclared } from './path/target-port-undeclared';
+export { bindingMatchesNothing } from './policies/binding-matches-nothing';
+export { bindingWithoutPolicy } from './policies/binding-without-policy';
+export { mutatesPodUpdates } from './policies/mutates-pod-updates';
+export { overlappingInstallations } from './policies/overlapping-installations';
+export { policyTypeWarning } from './policies/policy-type-warning';
+export { policyWithoutBinding } from './policies/policy-without-binding';

@@ -2,8 +2,10 @@
 export const FAMILIES = {
   observed: 'Observed calls',
   backends: 'Backends and TLS',
+  path: 'The path to a backend',
   lockouts: 'Lock-outs',
   matching: 'Matching',
+  policies: 'Webhooks and policies together',
   names: 'Names',
   ownership: 'Ownership',
   crds: 'CRDs',

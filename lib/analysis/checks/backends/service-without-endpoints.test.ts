@@ -1,4 +1,7 @@
-import { describeCheck } from '@/lib/analysis/checks/test-cases';
+import { expect, it } from 'vitest';
+import { runChecks } from '@/lib/analysis/checks/run';
+import { pod } from '@/lib/model/examples/evidence';
+import { contextOf, describeCheck } from '@/lib/analysis/checks/test-cases';
 import {
   endpointSlice,
   mutating,
@@ -32,4 +35,24 @@ describeCheck(serviceWithoutEndpoints, {
     given: [validator(), service({ type: 'ExternalName' }), unready],
     finds: [],
   },
+});
+
+it('gives the cause, with its quotation, command and cure', () => {
+  const state = { waiting: { reason: 'CrashLoopBackOff', message: 'back-off\n"5m"' } };
+  const crashing = pod({ status: { containerStatuses: [{ name: 'manager', state }] } });
+  const context = contextOf({ given: [validator(), unready, crashing] });
+  const [finding] = runChecks([serviceWithoutEndpoints], context).findings;
+  expect(finding).toMatchObject({
+    cause: 'crash-loop',
+    message: expect.stringContaining(
+      'no ready endpoints. A container of pod shop-webhook-0 keeps failing.',
+    ),
+    diagnose:
+      'kubectl --context example --namespace=shop-system logs pod/shop-webhook-0 --container=manager --previous',
+    fix: { summary: expect.stringContaining('Read the logs') },
+  });
+  expect(finding.evidence[0]).toEqual({
+    field: 'status of Pod shop-webhook-0, reported by kubelet',
+    value: String.raw`"back-off\n\"5m\""`,
+  });
 });

@@ -1,6 +1,35 @@
-import type { Check } from '@/lib/analysis/checks/check';
+import type { Check, CheckContext, Evidence, Observation } from '@/lib/analysis/checks/check';
+import { webhooksAmong } from '@/lib/analysis/checks/subjects';
+import { diagnoseNoEndpoints } from '@/lib/analysis/fixes/no-endpoints';
+import { NO_ENDPOINTS_CURES, whyNoEndpoints } from '@/lib/analysis/health/no-endpoints';
+import type { Quotation } from '@/lib/analysis/health/quotation';
 import { endpointSlice, validator } from '@/lib/model/examples/builders';
+import type { Backend } from '@/lib/model/snapshot/snapshot';
 import { OUTAGE_IMPACT, OUTAGE_SEVERITY, outagesBy } from './outage';
+
+function evidenceOf({ source, reporter, text }: Quotation): Evidence {
+  return { field: `${source}, reported by ${reporter}`, value: JSON.stringify(text) };
+}
+
+function withCause(
+  { snapshot, kubectl }: CheckContext,
+  outage: Observation,
+  backend: Backend,
+): Observation {
+  const why = whyNoEndpoints(snapshot, backend);
+  if (!why || !backend.service) return outage;
+  return {
+    ...outage,
+    cause: why.cause,
+    message: outage.message.replace(
+      'no ready endpoints.',
+      (fault) => `${fault} ${why.explanation}`,
+    ),
+    evidence: [...(why.quotation ? [evidenceOf(why.quotation)] : []), ...outage.evidence],
+    diagnose: diagnoseNoEndpoints(kubectl, backend.service, why),
+    fix: { ...outage.fix, summary: NO_ENDPOINTS_CURES[why.cause] },
+  };
+}
 
 export const serviceWithoutEndpoints: Check = {
   id: 'service-without-endpoints',
@@ -15,7 +44,7 @@ export const serviceWithoutEndpoints: Check = {
       'No EndpointSlice of the Service lists a ready address for that port. Clients see `no endpoints available`, `connection refused` or a timeout. URL backends and ExternalName Services are not observable, and are never reported here.',
     impact: OUTAGE_IMPACT,
     diagnosis:
-      "Look at the backend's pods: are they pending, crashing or unready? If they are ready, compare their labels with the selector of the Service. If there are none, the Events of the ReplicaSet show whether a webhook is refusing them.",
+      "Where pods or Events can be read, the finding gives a `cause` and quotes them. Otherwise look at the backend's pods: are they pending, crashing or unready? If they are ready, compare their labels with the selector of the Service. If there are none, the Events of the ReplicaSet show whether a webhook is refusing them.",
     mitigation: 'Restore the pods. Triage offers ways to let requests through meanwhile.',
     ignoreWhen: 'The backend is scaled to zero on purpose, and the webhook is `Ignore`.',
   },
@@ -24,5 +53,10 @@ export const serviceWithoutEndpoints: Check = {
     faulty: [endpointSlice({ ready: 0, unready: 1 })],
     fixed: [endpointSlice({ ready: 2 })],
   },
-  run: (context) => outagesBy('service-without-endpoints', context),
+  *run(context) {
+    for (const outage of outagesBy('service-without-endpoints', context)) {
+      const [affected] = webhooksAmong(context.snapshot, outage.subjects);
+      yield affected ? withCause(context, outage, affected.backend) : outage;
+    }
+  },
 };

@@ -1,0 +1,68 @@
+// Lock-outs that are reported only where no broader one is: mending that one comes first.
+import { describeSelector } from '@/lib/analysis/admission/labels';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import type { CheckContext, Evidence, Observation } from '@/lib/analysis/checks/check';
+import { runChecks } from '@/lib/analysis/checks/run';
+import { aboutWebhook, fieldOf, webhooksAmong } from '@/lib/analysis/checks/subjects';
+import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
+import { exclusionFix } from '@/lib/analysis/fixes/remedies';
+import { unique } from '@/lib/base/collections';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import { blocksOwnPods } from './blocks-own-pods';
+import { blocksSystemNamespace } from './blocks-system-namespace';
+import { interceptsControlPlane } from './intercepts-control-plane';
+import { LOCKOUT_SEVERITY, lockoutSeverity, probe } from './probes';
+
+const BROAD_LOCKOUTS = [blocksOwnPods, blocksSystemNamespace, interceptsControlPlane];
+
+export const NARROW_LOCKOUT_SEVERITY = `${LOCKOUT_SEVERITY} It is left out while \`blocks-own-pods\`, \`blocks-system-namespace\` or \`intercepts-control-plane\` reports the same webhook.`;
+
+/** The `Fail` webhooks that may be called for these resources, and that no broad lock-out names. */
+export function suspectsFor(context: CheckContext, resources: readonly string[]): Webhook[] {
+  const coverage = coverageOf(context.snapshot);
+  const entries = resources
+    .flatMap((name) => coverage.get(name) ?? [])
+    .flatMap((cell) => cell.webhooks);
+  const suspects = unique(entries.filter(isCall).map(({ webhook }) => webhook)).filter(
+    ({ failurePolicy }) => failurePolicy === 'Fail',
+  );
+  if (suspects.length === 0) return [];
+  // Their results are remembered, so they do not run a second time.
+  const { findings } = runChecks(BROAD_LOCKOUTS, context);
+  const reported = new Set(
+    findings.flatMap(({ subjects }) => webhooksAmong(context.snapshot, subjects)),
+  );
+  return suspects.filter((each) => !reported.has(each));
+}
+
+/** What the findings have in common. The fix excludes the namespaces of the intercepted requests. */
+export function lockout(
+  context: CheckContext,
+  webhook: Webhook,
+  intercepted: readonly AdmissionRequest[],
+  { message, evidence = [] }: { message: string; evidence?: readonly Evidence[] },
+): Observation {
+  const selector = describeSelector(webhook.namespaceSelector) || '(every namespace)';
+  return {
+    ...aboutWebhook(context, webhook),
+    resources: unique(intercepted.map(({ endpoint }) => endpoint.api.name)),
+    severity: lockoutSeverity(context.snapshot, [webhook]),
+    message,
+    evidence: [{ field: fieldOf(webhook, 'namespaceSelector'), value: selector }, ...evidence],
+    fix: exclusionFix(
+      context,
+      webhook,
+      unique(intercepted.flatMap(({ namespace }) => namespace ?? [])),
+    ),
+  };
+}
+
+export function writes(
+  snapshot: Snapshot,
+  resource: string,
+  request: Omit<AdmissionRequest, 'endpoint' | 'operation'>,
+): AdmissionRequest[] {
+  return (['CREATE', 'UPDATE'] as const).flatMap((operation) =>
+    probe(snapshot, resource, { ...request, operation }),
+  );
+}

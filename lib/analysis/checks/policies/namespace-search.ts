@@ -1,0 +1,62 @@
+// Finds the namespaces that selectors pass, without testing thousands of them for each selector.
+import type {
+  NamespaceObject,
+  LabelRequirement,
+  LabelSelector,
+} from '@/lib/model/snapshot/objects';
+import { meets, requirementsOf } from '@/lib/analysis/admission/labels';
+import type { Cell } from '@/lib/analysis/coverage/coverage';
+import { groupBy, own, unique } from '@/lib/base/collections';
+import { memoize, memoizeByText } from '@/lib/base/memoize';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+
+type Namespaces = readonly NamespaceObject[];
+
+const byLabelKey = memoize((namespaces: Namespaces) => {
+  const index = new Map<string, NamespaceObject[]>();
+  for (const namespace of namespaces) {
+    for (const key of Object.keys(namespace.metadata.labels ?? {})) {
+      const labelled = index.get(key);
+      if (labelled) labelled.push(namespace);
+      else index.set(key, [namespace]);
+    }
+  }
+  const byValue = memoizeByText(Infinity, (key) =>
+    groupBy(index.get(key) ?? [], ({ metadata }) => metadata.labels?.[key]),
+  );
+  return { withKey: (key: string) => index.get(key) ?? [], byValue };
+});
+
+/** No namespace outside these can meet the requirement. */
+function candidatesFor(
+  namespaces: Namespaces,
+  { key, operator, values = [] }: LabelRequirement,
+): Namespaces {
+  if (operator === 'Exists') return byLabelKey(namespaces).withKey(key);
+  if (operator !== 'In') return namespaces;
+  return unique(values).flatMap((value) => byLabelKey(namespaces).byValue(key).get(value) ?? []);
+}
+
+/** The names of the first `limit` namespaces that pass all of the selectors. */
+export function namespacesPassing(
+  { namespaces }: Snapshot,
+  selectors: readonly LabelSelector[],
+  limit: number,
+): string[] {
+  const requirements = selectors.flatMap(requirementsOf);
+  const candidates = requirements
+    .map((requirement) => candidatesFor(namespaces, requirement))
+    .reduce((fewest, each) => (each.length < fewest.length ? each : fewest), namespaces);
+  const found: string[] = [];
+  for (const { metadata } of candidates) {
+    if (!requirements.every((each) => meets(each, own(metadata.labels, each.key)))) continue;
+    found.push(metadata.name);
+    if (found.length === limit) break;
+  }
+  return found;
+}
+
+/** A namespaceSelector is ignored for cluster-scoped objects, except for Namespaces themselves. */
+export function heedsNamespaceSelector({ endpoint: { api } }: Cell): boolean {
+  return api.namespaced || api.name === 'namespaces';
+}
