@@ -11,7 +11,7 @@ import { snapshotCommand } from './commands/snapshot';
 import { trafficCommand } from './commands/traffic';
 import { triageCommand } from './commands/triage';
 import { addCompletion } from './completion';
-import { EXIT, printNotice } from './output';
+import { EXIT, printNotice, watchOutput } from './output';
 
 /** kubectl finds a plugin, and the program that completes it, by these names. */
 const calledAs = basename(process.argv[1] ?? '');
@@ -55,10 +55,7 @@ function createProgram(): Command {
   return program;
 }
 
-// `hookscope audit | head` closes the pipe early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? undefined : EXIT.failed),
-);
+watchOutput();
 
 try {
   await createProgram().parseAsync(args, { from: 'user' });

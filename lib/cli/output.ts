@@ -13,6 +13,19 @@ export function printNotice(message: string): void {
   process.stderr.write(`hookscope: ${message.split('\n').map(printable).join('\n  ')}\n`);
 }
 
+/**
+ * A reader that leaves early, as `head` does, is neither a failure nor a pass: the command runs on
+ * to its own exit code. A result that could not be written for any other reason is a failure.
+ */
+export function watchOutput(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE') return;
+    printNotice(`Cannot write the result: ${message}`);
+    process.exit(EXIT.failed);
+  });
+}
+
 export function outputOption(...formats: readonly string[]): Option {
   return new Option('-o, --output <format>', 'the form of the result')
     .choices(formats)
