@@ -8,14 +8,14 @@ import { groupBy, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { resultKeeper } from '@/lib/base/memoize';
 import type { Operation } from '@/lib/model/snapshot/objects';
-import {
-  backendName,
-  type ApiResource,
-  type Policy,
-  type PolicyBinding,
-  type Snapshot,
-  type Webhook,
+import type {
+  ApiResource,
+  Policy,
+  PolicyBinding,
+  Snapshot,
+  Webhook,
 } from '@/lib/model/snapshot/snapshot';
+import { areSiblings, selectsAllOf } from './siblings';
 
 /** The part that a webhook or policy plays for all the requests of a cell. */
 export type Role =
@@ -61,14 +61,15 @@ export function isEnforced({ policy, binding }: PolicyEntry): boolean {
   return policy.type === 'mutating' || binding.actions.includes('Deny');
 }
 
-export function areSiblings(a: Webhook, b: Webhook): boolean {
-  return a.type === b.type && backendName(a.backend) === backendName(b.backend);
+/** Whether this entry is called for every request of its cell that `webhook` would want. */
+export function seesRequestsOf(entry: WebhookEntry, webhook: Webhook): boolean {
+  return entry.role === 'conditional' ? selectsAllOf(entry.webhook, webhook) : isCall(entry);
 }
 
 /** One Exact webhook per version is a sound design: a gap exists only where no sibling fills it. */
 function markBypassed(entries: readonly WebhookEntry[]): WebhookEntry[] {
   const hasSibling = ({ webhook }: WebhookEntry): boolean =>
-    entries.some((other) => isCall(other) && areSiblings(other.webhook, webhook));
+    entries.some((other) => areSiblings(other.webhook, webhook) && seesRequestsOf(other, webhook));
   return entries.map((entry) =>
     entry.verdict.reason === 'exact-version' && !hasSibling(entry)
       ? { ...entry, role: 'bypassed' }

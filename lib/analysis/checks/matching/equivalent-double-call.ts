@@ -1,21 +1,21 @@
 import { canAllSelect } from '@/lib/analysis/admission/labels';
 import { matchRules } from '@/lib/analysis/admission/rules';
-import { groupBy, unique } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import type { Check, CheckContext } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf } from '@/lib/analysis/checks/subjects';
 import {
   allCells,
-  areSiblings,
   callsOf,
   isCall,
   type Cell,
   type WebhookEntry,
 } from '@/lib/analysis/coverage/coverage';
-import { rule, validating, webhook } from '@/lib/model/examples/builders';
+import { areSiblings } from '@/lib/analysis/coverage/siblings';
 import { setField } from '@/lib/analysis/fixes/commands';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import { whoRevertsField } from '@/lib/analysis/fixes/remedies';
+import { groupBy, unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { rule, validating, webhook } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { ConfigurationObject, MatchPolicy } from '@/lib/model/snapshot/objects';
 import { backendName, type Webhook } from '@/lib/model/snapshot/snapshot';

@@ -1,15 +1,16 @@
 import { matchRules, splitResource } from '@/lib/analysis/admission/rules';
-import { groupBy, unique } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import type { Check, CheckContext } from '@/lib/analysis/checks/check';
 import { aboutWebhook, fieldOf } from '@/lib/analysis/checks/subjects';
-import { reachOf, type Reach } from '@/lib/analysis/coverage/coverage';
-import { validator } from '@/lib/model/examples/builders';
+import { isCall, reachOf, type Reach } from '@/lib/analysis/coverage/coverage';
+import { areSiblings } from '@/lib/analysis/coverage/siblings';
 import { setField } from '@/lib/analysis/fixes/commands';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import { whoRevertsField } from '@/lib/analysis/fixes/remedies';
 import { healthOf, isDown } from '@/lib/analysis/health/backend';
 import { schemasAgree } from '@/lib/analysis/health/conversion';
+import { groupBy, unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { validator } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { resourceName, type Snapshot, type Webhook } from '@/lib/model/snapshot/snapshot';
@@ -42,7 +43,9 @@ function dangerOfWidening(
   webhook: Webhook,
   missed: readonly Reach[],
 ): string | undefined {
-  if (missed.some(({ role }) => role !== 'bypassed')) {
+  const reachesSibling = ({ cell }: Reach): boolean =>
+    cell.webhooks.some((entry) => isCall(entry) && areSiblings(entry.webhook, webhook));
+  if (missed.some(reachesSibling)) {
     return 'Another webhook of the same backend covers other versions, and those requests would reach both.';
   }
   if (isDown(snapshot, webhook)) {
@@ -110,7 +113,8 @@ export const matchPolicyExact: Check = {
       'Open the resource in the matrix: bypassed versions are marked. Compare the `apiVersions` of the rule with the served versions of the CRD.',
     mitigation:
       'Set `matchPolicy: Equivalent`. That relies on conversion, so the patch is offered only when the conversion backend is up or the versions share a schema, and never while the webhook itself is down.',
-    ignoreWhen: 'Each version has a webhook of its own, or the rules list `*` for versions.',
+    ignoreWhen:
+      'The rules list `*` for versions, or each version has a webhook of its own. Hookscope counts one as such if it has the same backend, the same path or name apart from the version, and selectors and conditions that are no narrower.',
   },
   example: {
     faulty: [validator({ matchPolicy: 'Exact' })],

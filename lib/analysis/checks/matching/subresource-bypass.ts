@@ -1,15 +1,16 @@
 import { endpointName } from '@/lib/analysis/admission/endpoints';
-import { unique } from '@/lib/base/collections';
-import { listOf } from '@/lib/base/words';
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhook, fieldOf, narrowedTo } from '@/lib/analysis/checks/subjects';
 import {
-  areSiblings,
   callsOf,
   coverageOf,
   isCall,
+  seesRequestsOf,
   type Cell,
 } from '@/lib/analysis/coverage/coverage';
+import { areSiblings, shareBackend } from '@/lib/analysis/coverage/siblings';
+import { unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
 import { podRule, validator } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
@@ -23,18 +24,25 @@ function changesTheSame(side: Cell, parent: Cell): boolean {
   return ['ephemeralcontainers', 'resize'].includes(subresource) && parent.operation !== 'DELETE';
 }
 
+/** A subresource carries another kind of object, so its backend may give it a handler of its own. */
+function isSeenFor(webhook: Webhook, side: Cell, parent: Cell): boolean {
+  const isDedicated = (other: Webhook): boolean =>
+    shareBackend(other, webhook) &&
+    !parent.webhooks.some((entry) => entry.webhook === other && isCall(entry));
+  return side.webhooks.some(
+    (entry) =>
+      (areSiblings(entry.webhook, webhook) || isDedicated(entry.webhook)) &&
+      seesRequestsOf(entry, webhook),
+  );
+}
+
 function unseenSubresources(snapshot: Snapshot, webhook: Webhook): Cell[] {
-  return callsOf(snapshot, webhook)
-    .flatMap(
-      ({ cell }) =>
-        coverageOf(snapshot)
-          .get(cell.endpoint.api.name)
-          ?.filter((side) => changesTheSame(side, cell)) ?? [],
-    )
-    .filter(
-      (side) =>
-        !side.webhooks.some((entry) => isCall(entry) && areSiblings(entry.webhook, webhook)),
-    );
+  return callsOf(snapshot, webhook).flatMap(
+    ({ cell }) =>
+      coverageOf(snapshot)
+        .get(cell.endpoint.api.name)
+        ?.filter((side) => changesTheSame(side, cell) && !isSeenFor(webhook, side, cell)) ?? [],
+  );
 }
 
 export const subresourceBypass: Check = {
