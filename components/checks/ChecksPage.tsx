@@ -5,21 +5,42 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
-import { groupBy } from '@/lib/base/collections';
 import { FAMILIES } from '@/lib/analysis/checks/families';
+import type { Severity } from '@/lib/analysis/checks/severity';
+import { groupBy } from '@/lib/base/collections';
 import { usePageView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { CheckLine } from '@/lib/present/views/checks';
 
-function Status({ severities, evaluated }: CheckLine): ReactNode {
-  if (severities.length > 0) {
-    return [...groupBy(severities, (severity) => severity)].map(([severity, { length }]) => (
-      <Badge key={severity} tone={severity}>{`${length} ${severity}`}</Badge>
-    ));
+function tally(severities: readonly Severity[]): [severity: Severity, text: string][] {
+  return [...groupBy(severities, (severity) => severity)].map(([severity, { length }]) => [
+    severity,
+    `${length} ${severity}`,
+  ]);
+}
+
+function Status({ severities, accepted, evaluated }: CheckLine): ReactNode {
+  if (severities.length + accepted.length === 0 && evaluated === 'fully') {
+    return <span className="text-sm text-muted">Not firing</span>;
   }
-  if (evaluated === 'fully') return <span className="text-sm text-muted">Not firing</span>;
   return (
-    <Badge tone="accepted">{evaluated === 'partly' ? 'Partly evaluated' : 'Not evaluated'}</Badge>
+    <div className="flex flex-col items-end gap-1">
+      {tally(severities).map(([severity, text]) => (
+        <Badge key={severity} tone={severity}>
+          {text}
+        </Badge>
+      ))}
+      {tally(accepted).map(([severity, text]) => (
+        <Badge key={severity} tone="accepted">
+          {text}, accepted
+        </Badge>
+      ))}
+      {evaluated !== 'fully' && (
+        <Badge tone="accepted">
+          {evaluated === 'partly' ? 'Partly evaluated' : 'Not evaluated'}
+        </Badge>
+      )}
+    </div>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { FindingList } from '@/components/findings/FindingList';
 import type { Missing } from '@/lib/present/views/missing';
 import { AppLink } from './AppLink';
 import { Placeholder } from './Placeholder';
@@ -7,11 +8,15 @@ export function MissingSubject({
   missing,
   explanation,
   suggestions,
+  firing = [],
   isPage = true,
 }: Missing & { isPage?: boolean }): ReactNode {
   return (
     <Placeholder title={missing} isPage={isPage}>
       <p className="wrap-anywhere">{explanation}</p>
+      <div className="pt-2 text-left text-ink empty:hidden">
+        <FindingList title="Firing now on the same objects" findings={firing} />
+      </div>
       <ul className="space-y-1.5 pt-2">
         {suggestions.map(({ label, href }) => (
           <li key={href}>

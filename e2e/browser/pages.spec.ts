@@ -33,7 +33,7 @@ const PAGES = {
   [`/diff?finding=${EXACT}`]: 'Resolved findings',
   '/clusters': 'Inputs of demo',
   '/webhooks/inject.mesh.acme.io': 'inject.mesh.acme.dev',
-  '/findings/service-missing:gone:gone': 'Not firing now',
+  '/findings/service-missing:gone:gone': 'Not firing now: no such object',
   '/?cluster=another': 'No such cluster',
   '/nowhere': 'No such page',
 };

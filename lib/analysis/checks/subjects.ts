@@ -21,7 +21,7 @@ export function subjectOf({ type, configuration, webhook }: WebhookRef): Subject
 }
 
 /** A subject that names no webhook stands for its whole configuration. */
-function isAbout(subject: Subject, { type, configuration, webhook }: WebhookRef): boolean {
+export function isAbout(subject: Subject, { type, configuration, webhook }: WebhookRef): boolean {
   return (
     subject.name === configuration &&
     subject.kind === configurationKind(type) &&

@@ -11,10 +11,10 @@ describeView(
   {
     'is quiet on a healthy cluster': { shows: { severities: [], evaluated: 'fully' } },
     'has a severity for each finding': { given: [EXACT], shows: { severities: { length: 1 } } },
-    'does not count an accepted finding': {
+    'counts an accepted finding apart': {
       given: [EXACT],
       config: ACCEPTING_EXACT,
-      shows: { severities: [] },
+      shows: { severities: [], accepted: ['warning'] },
     },
     'says that the check did not run': {
       forbidden: CONFIGURATION_INPUTS,

@@ -15,6 +15,8 @@ import { toYaml } from './yaml';
 export interface CheckLine extends Pick<Check, 'id' | 'family' | 'title'> {
   /** One for each finding that has not been accepted. */
   readonly severities: readonly Severity[];
+  /** One for each finding that is firing, but accepted. */
+  readonly accepted: readonly Severity[];
   readonly evaluated: 'fully' | 'partly' | 'not';
 }
 
@@ -31,14 +33,15 @@ export const checksView = defineView({
   build({ analysis }): readonly CheckLine[] {
     const audit = auditOf(analysis);
     return CHECKS.map(({ id, family, title }) => {
-      const findings = audit.findings.filter(({ check, accepted }) => check === id && !accepted);
+      const findings = audit.findings.filter(({ check }) => check === id);
       const gap = audit.notEvaluated.find(({ check }) => check === id);
       const shortfall = gap?.partial ? 'partly' : 'not';
       return {
         id,
         family,
         title,
-        severities: findings.map(({ severity }) => severity),
+        severities: findings.filter(({ accepted }) => !accepted).map(({ severity }) => severity),
+        accepted: findings.filter(({ accepted }) => accepted).map(({ severity }) => severity),
         evaluated: gap ? shortfall : 'fully',
       };
     });

@@ -1,5 +1,17 @@
-import { endpointSlice } from '@/lib/model/examples/builders';
-import { ACCEPTING_EXACT, describeView, EXACT, EXACT_ID } from './fixtures/cases';
+import { expect, it } from 'vitest';
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { auditOf } from '@/lib/analysis/report/findings';
+import { endpointSlice, rule, validator } from '@/lib/model/examples/builders';
+import { exampleCapture } from '@/lib/model/examples/cluster';
+import { absentFinding } from './absent-finding';
+import {
+  ACCEPTING_EXACT,
+  analysisOf,
+  contextOf,
+  describeView,
+  EXACT,
+  EXACT_ID,
+} from './fixtures/cases';
 import { findingsView, findingView } from './findings';
 
 const given = [EXACT, endpointSlice({ ready: 0 })];
@@ -55,6 +67,39 @@ describeView("a finding's page", findingView, {
     query: { id: EXACT_ID },
     shows: { missing: 'Not firing now' },
   },
+  'points to what is firing on the same backend': {
+    given,
+    query: { id: 'service-missing:shop-system:shop-webhook' },
+    shows: {
+      missing: 'Not firing now, but a related finding is',
+      firing: [{ check: DOWN }, { check: BYPASS }],
+    },
+  },
+  'points to what is firing on the same configuration': {
+    given: [EXACT],
+    query: { id: 'owner-invalid:validating:shop' },
+    shows: { firing: [{ id: EXACT_ID }] },
+  },
+  "does not point to another webhook's findings": {
+    given: [
+      EXACT,
+      validator(
+        { name: 'sound.shop.acme.dev', rules: [rule({ operations: ['DELETE'] })] },
+        { name: 'store' },
+      ),
+    ],
+    query: { id: `${BYPASS}:validating:store:sound.shop.acme.dev` },
+    shows: { missing: 'Not firing now', firing: [] },
+  },
+  'names the part of an id that matches nothing': {
+    given,
+    query: { id: EXACT_ID.replace('widget', 'wigdet') },
+    shows: {
+      missing: 'Not firing now: no such object',
+      explanation: expect.stringContaining('goes by "wigdet.shop.acme.dev"'),
+      suggestions: [{ label: EXACT_ID }, { label: `Runbook: ${BYPASS}` }],
+    },
+  },
   'does not say so if the check did not run': {
     forbidden: ['validatingwebhookconfigurations'],
     query: { id: EXACT_ID },
@@ -65,4 +110,11 @@ describeView("a finding's page", findingView, {
     query: { id: `x${EXACT_ID}` },
     shows: { missing: 'No such finding', suggestions: [{ label: EXACT_ID }] },
   },
+});
+
+it.each(CHECKS)('does not take an id of $id for a mistyped one', ({ id: check, example }) => {
+  const analysis = analysisOf(exampleCapture([...(example.given ?? []), ...example.faulty]));
+  for (const { id } of auditOf(analysis).findings.filter((each) => each.check === check)) {
+    expect(absentFinding(id, contextOf(analysis)).missing, id).toMatch(/^Not firing now(,|$)/);
+  }
 });

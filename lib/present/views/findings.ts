@@ -2,18 +2,11 @@ import { FAMILIES } from '@/lib/analysis/checks/families';
 import { findCheck } from '@/lib/analysis/checks/registry';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import type { Analysis } from '@/lib/analysis/report/analysis';
-import {
-  auditOf,
-  checkIdOf,
-  wasEvaluated,
-  type Audit,
-  type Finding,
-} from '@/lib/analysis/report/findings';
+import { auditOf, type Audit, type Finding } from '@/lib/analysis/report/findings';
 import { groupBy, unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
-import { nearMatches } from '@/lib/base/words';
-import { links } from '@/lib/model/links/links';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { absentFinding, findingsNear } from './absent-finding';
 import type { Missing } from './missing';
 import { checkOrFamily, oneOf, searchText, subjectName, type ParametersOf } from './parameters';
 import { isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
@@ -91,45 +84,11 @@ export const findingsView = defineView({
 export const findingView = defineView({
   parameters: { id: subjectName },
   needsAnyOf: CONFIGURATION_INPUTS,
-  build({ analysis }, { id }): FindingView | Missing {
-    const audit = auditOf(analysis);
-    const finding = audit.findings.find((each) => each.id === id);
+  build(context, { id }): FindingView | Missing {
+    const { analysis } = context;
+    const finding = auditOf(analysis).findings.find((each) => each.id === id);
     if (finding) return titled(finding);
-
-    const check = findCheck(checkIdOf(id));
-    const similar = nearMatches(
-      id,
-      audit.findings.map((each) => each.id),
-    );
-    const suggestions = [
-      ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
-      ...similar.map((label) => ({ label, href: links.finding(label) })),
-    ];
-    if (!check) {
-      return {
-        missing: 'No such finding',
-        explanation: `"${id}" does not start with the id of a check.`,
-        suggestions,
-      };
-    }
-
-    const reasons = audit.notEvaluated
-      .filter((each) => each.check === check.id)
-      .map(({ reason }) => reason)
-      .join(' ');
-    if (!wasEvaluated(audit, check.id)) {
-      return {
-        missing: 'Not evaluated',
-        explanation: `It is unknown whether ${id} is firing. ${reasons}`,
-        suggestions,
-      };
-    }
-    const caveat = reasons && ` Part of the check was not evaluated: ${reasons}`;
-    return {
-      missing: 'Not firing now',
-      explanation: `The check ran, and did not report ${id}.${caveat}`,
-      suggestions,
-    };
+    return { ...absentFinding(id, context), firing: findingsNear(id, analysis).map(summarize) };
   },
 });
 

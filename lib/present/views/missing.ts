@@ -1,3 +1,5 @@
+import type { FindingSummary } from './findings';
+
 export interface Suggestion {
   readonly label: string;
   readonly href: string;
@@ -8,6 +10,8 @@ export interface Missing {
   readonly missing: string;
   readonly explanation: string;
   readonly suggestions: readonly Suggestion[];
+  /** What is firing on the objects that the link names. */
+  readonly firing?: readonly FindingSummary[];
 }
 
 export function isMissing<View extends object>(view: View | Missing): view is Missing {
