@@ -123,6 +123,25 @@ describe.each([
     expect(alarms).toEqual([]);
   });
 
+  it("keeps the rules that a controller writes, as Knative's does", async () => {
+    const declared = hook('widget', { rules: undefined });
+    const reconcile = () => patch('webhook', { name: declared.name, rules: [make.rule()] });
+    await install([hook('widget', { rules: [make.rule({ operations: ['CREATE'] })] })]);
+    await reconcile();
+    const { news, predicted } = await propose([declared], {}, reconcile);
+    expect(news).toBe('');
+    expect(predicted.notes).toEqual([expect.stringContaining('"webhook" writes the rules')]);
+  });
+
+  it('reads a webhook under a new name as renamed', async () => {
+    await install([hook('widget', { matchPolicy: 'Exact' })]);
+    const { news, alarms } = await propose([
+      hook('widget', { matchPolicy: 'Exact', name: 'widgets.shop.acme.dev' }),
+    ]);
+    expect(news).toBe('widget.shop.acme.dev is renamed to widgets.shop.acme.dev.');
+    expect(alarms).toEqual([]);
+  });
+
   it('raises the alarm over a dropped caBundle that nothing injects', async () => {
     await install([hook('widget')]);
     expect((await propose([unbundled('widget')])).alarms).toEqual(['ca-bundle-unusable']);

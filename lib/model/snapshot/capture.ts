@@ -3,6 +3,9 @@ import type { Input } from './inputs';
 import type { ClusterObject } from './objects';
 import type { Traffic } from './traffic';
 
+/** The id of a cluster that is read from manifests, unless it is given one. */
+export const UNNAMED_CLUSTER = 'files';
+
 export interface ClusterInfo {
   readonly id: string;
   readonly source: 'live' | 'files' | 'demo';

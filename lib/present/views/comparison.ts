@@ -1,30 +1,36 @@
-import { analyse } from '@/lib/analysis/report/analysis';
-import { auditOf } from '@/lib/analysis/report/findings';
+import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
+import { auditOf, type Finding } from '@/lib/analysis/report/findings';
 import { UserError } from '@/lib/base/errors';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { resourceName, WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 import { applyEdits } from '@/lib/questions/diff/apply-edits';
 import type { Comparison } from '@/lib/questions/diff/compare';
 import { cellKey, type CoverageChange } from '@/lib/questions/diff/coverage-changes';
-import { diff, type Diff } from '@/lib/questions/diff/diff';
 import type { EffectSentence } from '@/lib/questions/diff/describe-effect';
-import { summarize, type FindingSummary } from './findings';
+import { diff, type Diff } from '@/lib/questions/diff/diff';
+import { titled, type FindingView } from './findings';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { subjectName } from './parameters';
 import { defineView } from './view';
 
-export interface ComparisonView extends Pick<Diff, 'notEvaluated' | 'policiesCompared'> {
+/** Whole, because one that is not firing now has no page. */
+export type ComparedFinding = FindingView & { readonly isFiring: boolean };
+
+export interface ComparisonView extends Pick<Diff, 'notes' | 'notEvaluated' | 'policiesCompared'> {
   readonly caption: string;
   readonly effects: readonly EffectSentence[];
-  readonly findings: Readonly<
-    Record<'new' | 'resolved' | 'undetermined', readonly FindingSummary[]>
-  >;
+  readonly findings: Readonly<Record<keyof Diff['findings'], readonly ComparedFinding[]>>;
   /** The rows that change, as they are afterwards. */
   readonly blocks: readonly MatrixBlock[];
 }
 
-export function comparisonView(comparison: Comparison, caption: string): ComparisonView {
-  const { news, coverage, findings, notEvaluated, policiesCompared } = diff(comparison);
+/** `current` is the side that is the cluster as it is now. */
+export function comparisonView(
+  comparison: Comparison,
+  caption: string,
+  current: Analysis = comparison.before,
+): ComparisonView {
+  const { notes, news, coverage, findings, notEvaluated, policiesCompared } = diff(comparison);
   const losses = [...coverage.lost, ...coverage.narrowed];
   const gains = [...coverage.gained, ...coverage.widened];
   const keysOf = (changes: readonly CoverageChange[]): Set<string> =>
@@ -35,16 +41,23 @@ export function comparisonView(comparison: Comparison, caption: string): Compari
   const changed = namesOf([...losses, ...gains]);
   const changedBelow = namesOf([...losses, ...gains].filter(({ subresource }) => subresource));
 
+  const firing = new Set(auditOf(current).findings.map(({ id }) => id));
+  const compared = (finding: Finding): ComparedFinding => ({
+    ...titled(finding),
+    isFiring: firing.has(finding.id),
+  });
+
   const { after } = comparison;
   return {
     caption,
+    notes,
     effects: news,
     notEvaluated,
     policiesCompared,
     findings: {
-      new: findings.new.map(summarize),
-      resolved: findings.resolved.map(summarize),
-      undetermined: findings.undetermined.map(summarize),
+      new: findings.new.map(compared),
+      resolved: findings.resolved.map(compared),
+      undetermined: findings.undetermined.map(compared),
     },
     blocks: blocksOf(
       after,

@@ -1,5 +1,4 @@
 // Predicts what applying a manifest leaves of a live webhook configuration.
-import { isRecord, own } from '@/lib/base/collections';
 import {
   CA_BUNDLE_FIELD,
   fieldManagersOf,
@@ -8,6 +7,7 @@ import {
   type FieldManager,
 } from '@/lib/analysis/ownership/field-managers';
 import { requestedInjector } from '@/lib/analysis/ownership/injectors';
+import { isRecord, own } from '@/lib/base/collections';
 import { configurationOf } from '@/lib/model/snapshot/defaults';
 import {
   LAST_APPLIED,
@@ -15,6 +15,7 @@ import {
   type Labels,
   type WebhookManifest,
 } from '@/lib/model/snapshot/objects';
+import { declaresWebhooks, withControlledRules } from './controlled-rules';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -34,11 +35,6 @@ function mergeThreeWays(live: unknown, last: unknown, proposed: unknown): unknow
     mergeThreeWays(own(live, key), own(previous, key), own(proposed, key)),
   ]);
   return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
-}
-
-/** Only the author of a webhook writes its required fields. */
-function declaresWebhooks({ fields }: FieldManager): boolean {
-  return fields.some(({ field }) => field === 'sideEffects');
 }
 
 /** Installers remove what they stop declaring. `kubectl patch`, `create` and controllers do not. */
@@ -156,7 +152,9 @@ export function applyConfiguration(
       labels: merge('labels'),
       annotations: { ...merge('annotations'), ...record },
     },
-    webhooks: mergeWebhooks(liveWebhooks, last?.webhooks ?? [], proposed.webhooks ?? []),
+    webhooks: mergeWebhooks(liveWebhooks, last?.webhooks ?? [], proposed.webhooks ?? []).map(
+      (webhook) => (live ? withControlledRules(webhook, live) : webhook),
+    ),
   };
   if (!isInjected(applied)) return applied;
   return { ...applied, webhooks: applied.webhooks.map((each) => reinject(each, liveWebhooks)) };

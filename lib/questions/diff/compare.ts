@@ -1,18 +1,45 @@
 import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
-import type { Capture } from '@/lib/model/snapshot/capture';
+import { buildSnapshot } from '@/lib/model/snapshot/build';
+import { UNNAMED_CLUSTER, type Capture } from '@/lib/model/snapshot/capture';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { controlledRuleNotes } from './controlled-rules';
 import { overlay } from './overlay';
 
 export interface Comparison {
   readonly before: Analysis;
   readonly after: Analysis;
+  readonly notes?: readonly string[];
+}
+
+/** A context's name is whatever a kubeconfig says. This uid lasts as long as the cluster. */
+function identityOf({ namespaces }: Snapshot): string | undefined {
+  return namespaces.find(({ metadata }) => metadata.name === 'kube-system')?.metadata.uid;
+}
+
+function otherClusterNotes(earlier: Snapshot, current: Snapshot): string[] {
+  const [then, now] = [identityOf(earlier), identityOf(current)];
+  const [thenName, nowName] = [earlier.cluster.id, current.cluster.id];
+  const consequence = 'What follows are differences between two clusters, not changes over time.';
+  if (then && now) {
+    if (then === now) return [];
+    return [
+      `The snapshot of ${thenName} is of another cluster, or of one that has been rebuilt since: its kube-system Namespace has another uid. ${consequence}`,
+    ];
+  }
+  const areNamed = ![thenName, nowName].includes(UNNAMED_CLUSTER);
+  if (!areNamed || thenName === nowName) return [];
+  return [
+    `The snapshot is of ${thenName}, and this is ${nowName}, so it may be of another cluster.`,
+  ];
 }
 
 /** Then against now. */
 export function against(current: Analysis, earlier: Capture): Comparison {
   requireInputs(earlier, REQUIRED_INPUTS);
-  return { before: analyse(earlier, current.settings), after: current };
+  const before = analyse(earlier, current.settings);
+  return { before, after: current, notes: otherClusterNotes(before.snapshot, current.snapshot) };
 }
 
 /** Now against what applying the manifests would leave. */
@@ -20,5 +47,6 @@ export function proposing(current: Analysis, manifests: Capture): Comparison {
   return {
     before: current,
     after: analyse(overlay(current.capture, manifests), current.settings, current),
+    notes: controlledRuleNotes(current.snapshot, buildSnapshot(manifests)),
   };
 }

@@ -9,10 +9,12 @@ import {
   refOf,
   unknownInputs,
   WEBHOOK_TYPES,
+  webhookKey,
   type Snapshot,
   type WebhookRef,
   type WebhookType,
 } from '@/lib/model/snapshot/snapshot';
+import { renamesBetween, type Renames } from './renames';
 
 export interface CoverageChange extends Address {
   readonly operation: Operation;
@@ -42,7 +44,7 @@ export interface CoverageChanges {
 interface Guard {
   readonly ref: WebhookRef | PolicyRef;
   readonly role: Role;
-  /** Two guards that share one of these are the same: a webhook can move, or change its backend. */
+  /** Two guards that share one of these are the same: a webhook can be renamed, move, or change its backend. */
   readonly identities: readonly string[];
 }
 
@@ -85,12 +87,17 @@ export function canComparePolicies(...sides: readonly Snapshot[]): boolean {
   return sides.every((snapshot) => unknownInputs(snapshot, POLICY_INPUTS).length === 0);
 }
 
-function guardsOf(cell: Cell | undefined, type: WebhookType, withPolicies: boolean): Guard[] {
+function guardsOf(
+  cell: Cell | undefined,
+  type: WebhookType,
+  withPolicies: boolean,
+  renames?: Renames,
+): Guard[] {
   const webhooks = (cell?.webhooks ?? []).map(({ webhook, role }) => ({
     ref: refOf(webhook),
     role,
     identities: [
-      `${webhook.webhook} in ${webhook.configuration}`,
+      webhookKey(renames?.get(webhookKey(webhook))?.now ?? webhook),
       `${webhook.webhook} at ${backendName(webhook.backend)}`,
     ],
   }));
@@ -135,13 +142,14 @@ function versionsOnlyIn(cells: CellsByKey, others: CellsByKey): Address[] {
 
 export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChanges {
   const withPolicies = canComparePolicies(before, after);
+  const renames = renamesBetween(before, after);
   const [cellsBefore, cellsAfter] = [cellsOnlyIn(before, after), cellsOnlyIn(after, before)];
   const lanes = [...cellsAfter]
     .flatMap(([key, cell]) =>
       WEBHOOK_TYPES.map((type): Lane => ({
         cell,
         type,
-        earlier: guardsOf(cellsBefore.get(key), type, withPolicies),
+        earlier: guardsOf(cellsBefore.get(key), type, withPolicies, renames),
         now: guardsOf(cell, type, withPolicies),
       })),
     )

@@ -68,5 +68,8 @@ function describeSetting({ owner, field, from, to }: SettingEffect): EffectSente
 
 export function describeEffect(effect: Effect): EffectSentence {
   if (effect.change === 'setting') return describeSetting(effect);
+  if (effect.change === 'renamed') {
+    return { kind: 'changed', text: `${effect.from} is renamed to ${effect.to}.` };
+  }
   return { kind: KINDS[effect.change], text: `${subjectOf(effect)} ${predicateOf(effect)}.` };
 }

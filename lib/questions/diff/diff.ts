@@ -1,18 +1,20 @@
-import { indexBy } from '@/lib/base/collections';
-import type { Subject } from '@/lib/analysis/checks/check';
 import type { NotEvaluated } from '@/lib/analysis/checks/run';
 import { isAtLeast } from '@/lib/analysis/checks/severity';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { auditOf, wasEvaluated, type Finding } from '@/lib/analysis/report/findings';
+import { groupBy, indexBy } from '@/lib/base/collections';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from './compare';
 import { canComparePolicies, coverageChanges, type CoverageChanges } from './coverage-changes';
 import { describeEffect, type EffectSentence } from './describe-effect';
 import { effectsOf } from './effects-of';
 import { pendingGaps } from './pending';
+import { renamesBetween, subjectKey, subjectRenamer } from './renames';
 
 export interface Diff extends Envelope {
   readonly before: Envelope['cluster'];
+  /** What was assumed, or casts doubt on the comparison. */
+  readonly notes: readonly string[];
   readonly news: readonly EffectSentence[];
   readonly coverage: CoverageChanges;
   /** False if either side could not read the admission policies. */
@@ -28,8 +30,33 @@ export interface Diff extends Envelope {
   readonly notEvaluated: readonly NotEvaluated[];
 }
 
-function subjectKey({ kind, name, webhook }: Subject): string {
-  return [kind, name, webhook].join(' ');
+/** An id holds names, so it does not survive a rename. The finding does, and gets the new id. */
+function carriedOver(
+  earlier: readonly Finding[],
+  current: readonly Finding[],
+  { before, after }: Comparison,
+): readonly Finding[] {
+  const renames = renamesBetween(before.snapshot, after.snapshot);
+  if (renames.size === 0) return earlier;
+  const rename = subjectRenamer(renames, after.snapshot);
+  const topicOf = ({ check, subjects }: Finding): string =>
+    [check, ...subjects.map(subjectKey).sort()].join();
+  const [earlierIds, currentIds] = [
+    indexBy(earlier, ({ id }) => id),
+    indexBy(current, ({ id }) => id),
+  ];
+  const heirs = groupBy(
+    current.filter(({ id }) => !earlierIds.has(id)),
+    topicOf,
+  );
+  return earlier.map((finding) => {
+    const renamed = { ...finding, subjects: finding.subjects.map(rename) };
+    if (currentIds.has(finding.id) || topicOf(renamed) === topicOf(finding)) return renamed;
+    const heir = heirs.get(topicOf(renamed))?.shift();
+    // An acceptance stays with the old id, so the new one would fail an audit.
+    const losesAcceptance = finding.accepted && !heir?.accepted;
+    return heir && !losesAcceptance ? { ...renamed, id: heir.id } : finding;
+  });
 }
 
 /** A finding has one id for its root cause, so a further fault can hide behind an old id. */
@@ -58,18 +85,20 @@ function gapsOnlyIn(
   );
 }
 
-export function diff({ before, after }: Comparison): Diff {
+export function diff(comparison: Comparison): Diff {
+  const { before, after, notes = [] } = comparison;
   const [then, now] = [auditOf(before), auditOf(after)];
   const coverage = coverageChanges(before.snapshot, after.snapshot);
+  const earlierFindings = carriedOver(then.findings, now.findings, comparison);
   const [earlier, current] = [
-    indexBy(then.findings, ({ id }) => id),
+    indexBy(earlierFindings, ({ id }) => id),
     indexBy(now.findings, ({ id }) => id),
   ];
   const appeared = now.findings.filter((finding) => {
     const previous = earlier.get(finding.id);
     return !previous || hasWorsened(previous, finding, coverage);
   });
-  const vanished = then.findings.filter(({ id }) => !current.has(id));
+  const vanished = earlierFindings.filter(({ id }) => !current.has(id));
 
   const gaps = [
     ...now.notEvaluated,
@@ -82,6 +111,7 @@ export function diff({ before, after }: Comparison): Diff {
   return {
     ...envelopeOf(after.snapshot),
     before: envelopeOf(before.snapshot).cluster,
+    notes,
     news: effectsOf(coverage, before.snapshot, after.snapshot).map(describeEffect),
     coverage,
     policiesCompared: canComparePolicies(before.snapshot, after.snapshot),

@@ -49,4 +49,11 @@ export type SettingEffect =
   | Setting<'validationActions', readonly string[]>
   | Setting<'namespaceSelector' | 'objectSelector' | 'matchConditions', string>;
 
-export type Effect = CoverageEffect | SettingEffect;
+/** Of a webhook that does the same job under another name. */
+export interface RenameEffect {
+  readonly change: 'renamed';
+  readonly from: string;
+  readonly to: string;
+}
+
+export type Effect = CoverageEffect | SettingEffect | RenameEffect;

@@ -1,5 +1,6 @@
 // Changes that can leave a webhook or a policy in the same cells, and still alter what it protects.
 import { describeSelector } from '@/lib/analysis/admission/labels';
+import { indexBy } from '@/lib/base/collections';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import {
   webhookKey,
@@ -10,6 +11,7 @@ import {
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
 import type { SettingEffect, SettingOwner } from './effect';
+import type { Renames } from './renames';
 
 const change = 'setting';
 
@@ -59,9 +61,14 @@ function policySettings(earlier: Policy, now: Policy): SettingEffect[] {
   ];
 }
 
-export function settingEffects(before: Snapshot, after: Snapshot): SettingEffect[] {
+export function settingEffects(
+  before: Snapshot,
+  after: Snapshot,
+  renames: Renames,
+): SettingEffect[] {
+  const renamed = indexBy([...renames.values()], ({ now }) => now);
   const ofWebhooks = after.webhooks.flatMap((now) => {
-    const earlier = lookup(before).webhooks.get(webhookKey(now));
+    const earlier = lookup(before).webhooks.get(webhookKey(now)) ?? renamed.get(now)?.earlier;
     if (!earlier || earlier === now) return [];
     return guardSettings({ kind: 'webhook', name: now.webhook }, earlier, now);
   });

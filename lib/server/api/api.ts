@@ -7,11 +7,9 @@ import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { requireResource } from '@/lib/model/snapshot/resolve';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { printableJson } from '@/lib/present/exports/escape';
-import { comparisonView } from '@/lib/present/views/comparison';
 import { clustersDocument } from '@/lib/present/views/fleet';
 import { oneOf, parseParameters } from '@/lib/present/views/parameters';
 import { PARAMETER_NAMES, type ParameterNames } from '@/lib/present/views/views';
-import { diff } from '@/lib/questions/diff/diff';
 import { MEASURES } from '@/lib/questions/traffic/measures';
 import { trafficDocument } from '@/lib/questions/traffic/traffic';
 import type { ClusterState } from '@/lib/server/cluster-state';
@@ -20,9 +18,10 @@ import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
 import { eventStream, type Changes } from './events';
 import { exportFile } from './exports';
 import { pageData } from './page-data';
-import { answerExplain, answerManifest, answerTriage, compareUpload } from './questions';
+import { answerExplain, answerManifest, answerTriage } from './questions';
 import { clusterFor, loadedAnalysis, queryOf } from './requests';
 import { download, respondWith, type Handler } from './respond';
+import { answerDiff, answerUpload } from './uploads';
 
 interface ApiOptions {
   readonly clusters: readonly ClusterState[];
@@ -88,9 +87,7 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
     }),
     explain: route((request) => answerExplain(cluster(request), request)),
     triage: route((request) => answerTriage(cluster(request), request)),
-    diff: route(async (request) =>
-      diff((await compareUpload(cluster(request), request)).comparison),
-    ),
+    diff: route((request) => answerDiff(cluster(request), request)),
     snapshot: route((request) => {
       const { capture } = loadedAnalysis(cluster(request), REQUIRED_INPUTS);
       return download(
@@ -108,9 +105,6 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
     parameterNames: PARAMETER_NAMES,
     view: route((request) => pageData(clusters, request)),
     manifestView: route((request) => answerManifest(cluster(request), request)),
-    uploadView: route(async (request) => {
-      const { comparison, caption } = await compareUpload(cluster(request), request);
-      return comparisonView(comparison, caption);
-    }),
+    uploadView: route((request) => answerUpload(cluster(request), request)),
   };
 }

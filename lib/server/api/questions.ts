@@ -2,17 +2,13 @@
 import * as z from 'zod';
 import { MAX_ERROR_BYTES } from '@/lib/analysis/errors/limit';
 import { parseWith } from '@/lib/base/validation';
-import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
-import { against, proposing, type Comparison } from '@/lib/questions/diff/compare';
 import { explain, type Explanation } from '@/lib/questions/simulator/explain';
 import { explainManifest, type Unexplained } from '@/lib/questions/simulator/inputs';
 import { requestShape, userInfoShape } from '@/lib/questions/simulator/request';
 import { triage, type Triage } from '@/lib/questions/triage/triage';
 import type { ClusterState } from '@/lib/server/cluster-state';
 import { parseDocuments } from '@/lib/sources/files/documents';
-import { MAX_UPLOAD_BYTES } from '@/lib/sources/files/limits';
-import { parseUpload } from '@/lib/sources/files/read-manifests';
-import { loadedAnalysis, queryOf, readBody, readBytes } from './requests';
+import { loadedAnalysis, readBody } from './requests';
 
 const explainBody = z.object({ request: requestShape });
 const triageBody = z.object({
@@ -50,26 +46,4 @@ export async function answerTriage(cluster: ClusterState, request: Request): Pro
   const body = await readBody(request, 3 * MAX_ERROR_BYTES);
   const { error, ...choices } = parseWith(triageBody, body, 'The request');
   return triage(loadedAnalysis(cluster), error, choices);
-}
-
-/** A snapshot is compared with now. Manifests are laid over now. */
-export async function compareUpload(
-  cluster: ClusterState,
-  request: Request,
-): Promise<{ comparison: Comparison; caption: string }> {
-  const { name = 'upload' } = queryOf(request);
-  const { capture, isSnapshot } = parseUpload(name, await readBytes(request, MAX_UPLOAD_BYTES), {
-    now: new Date(),
-  });
-  const current = loadedAnalysis(cluster, REQUIRED_INPUTS);
-  const { id, observedAt } = capture.cluster;
-  return isSnapshot
-    ? {
-        comparison: against(current, capture),
-        caption: `What has changed since the snapshot of ${id} at ${observedAt}`,
-      }
-    : {
-        comparison: proposing(current, capture),
-        caption: `What would change if you applied ${name}`,
-      };
 }

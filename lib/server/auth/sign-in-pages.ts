@@ -117,5 +117,6 @@ export const SIGNED_OUT_PAGE: Page = {
   body: html`<a class="action" href="${AUTH_PATHS.signIn}">Sign in again</a>`,
   script: `
     new BroadcastChannel('${SIGN_OUT_CHANNEL}').postMessage('');
-    localStorage.removeItem('${COPIED_COMMANDS_KEY}');`,
+    localStorage.removeItem('${COPIED_COMMANDS_KEY}');
+    sessionStorage.clear();`,
 };

@@ -1,4 +1,5 @@
 import { isUserError, UserError } from '@/lib/base/errors';
+import { refuseArchive } from './archives';
 import { lineCounter, type Located } from './located';
 import { parseJson } from './parse-json';
 import { parseYaml, type YamlOptions } from './parse-yaml';
@@ -36,6 +37,8 @@ export function locateDocuments(name: string, text: string, options: YamlOptions
     return documents.filter(({ value }) => value !== null);
   } catch (error) {
     if (!isSyntaxError(error)) throw error;
+    // A plain tar file is often valid UTF-8.
+    refuseArchive(name);
     const [pattern, cause] = LIKELY_CAUSES.find(([each]) => each.test(text)) ?? [];
     if (!pattern) throw error;
     // A ConfigMap may hold any of these innocently, so the parser's complaint stays.

@@ -1,7 +1,7 @@
 import { isRecord, sortBy, unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { count, listOf } from '@/lib/base/words';
-import type { Capture, InvalidManifest } from '@/lib/model/snapshot/capture';
+import { UNNAMED_CLUSTER, type Capture, type InvalidManifest } from '@/lib/model/snapshot/capture';
 import {
   INPUT_KINDS,
   inputOf,
@@ -10,6 +10,7 @@ import {
   type Input,
 } from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
+import { refuseArchive } from './archives';
 import { locateDocuments } from './documents';
 import { isEvidence, narrowEvidence } from './evidence';
 import { findObjects, looksLikeManifest } from './find-objects';
@@ -175,7 +176,7 @@ function captureOfManifests(
   if (files.every(({ objectCount }) => objectCount === 0)) {
     throw noObjects(listOf(files.map(({ file }) => file)));
   }
-  const { complete = false, clusterName = 'files', now } = options;
+  const { complete = false, clusterName = UNNAMED_CLUSTER, now } = options;
   const found = files.flatMap((file) => file.found);
   const others = mergeObjects(found.filter(({ object }) => !isEvidence(object)));
   const { kept, notes } = narrowEvidence(
@@ -264,4 +265,30 @@ export async function readManifests(
 export function parseUpload(name: string, bytes: Uint8Array, options: { now: Date }): Manifests {
   if (bytes.length > MAX_UPLOAD_BYTES) throw tooLarge(name, MAX_UPLOAD_BYTES);
   return assemble([readNamedFile(name, decode(name, bytes), options)], [], options);
+}
+
+export interface Upload {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Several files are read as a folder is: those that are no manifests are passed over. */
+export function parseUploads(uploads: readonly Upload[], options: { now: Date }): Manifests {
+  const [first, ...others] = uploads;
+  if (!first) throw new UserError('No file was sent.');
+  if (others.length === 0) return parseUpload(first.name, first.bytes, options);
+
+  const files: Contents[] = [];
+  const skipped: string[] = [];
+  for (const { name, bytes } of uploads) {
+    refuseArchive(name);
+    const documents = hasManifestExtension(name)
+      ? documentsInFolder(name, decode(name, bytes))
+      : [];
+    const contents = contentsOf(name, documents, options);
+    if (contents) files.push(contents);
+    else skipped.push(name);
+  }
+  if (files.length === 0) throw noObjects(listOf(skipped));
+  return assemble(files, skippedNotes(skipped), options);
 }

@@ -1,7 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { extname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { isUserError, messageOf, UserError } from '@/lib/base/errors';
+import { ARCHIVE_ADVICE, refuseArchive } from './archives';
 import { MAX_FILE_BYTES, tooLarge } from './limits';
 
 export const STANDARD_INPUT = '-';
@@ -20,9 +22,12 @@ export function decode(name: string, bytes: Uint8Array): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
+    refuseArchive(name);
     throw new UserError(
       `${name}: not UTF-8 text. Save it again as UTF-8. ` +
-        `In Windows PowerShell ">" writes UTF-16: use "| Out-File -Encoding utf8" instead.`,
+        `In Windows PowerShell ">" writes UTF-16: use "| Out-File -Encoding utf8" instead.` +
+        // A pipe or a request's body has no extension to tell an archive by.
+        (extname(name) ? '' : ` Or is it an archive? ${ARCHIVE_ADVICE}`),
     );
   }
 }

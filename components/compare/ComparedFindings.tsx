@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import { SeverityBadge } from '@/components/findings/SeverityBadge';
+import { AppLink } from '@/components/ui/AppLink';
+import { CopyableCode } from '@/components/ui/Code';
+import { Section } from '@/components/ui/Page';
+import { links } from '@/lib/model/links/links';
+import type { ComparedFinding } from '@/lib/present/views/comparison';
+
+interface Props {
+  title: string;
+  findings: readonly ComparedFinding[];
+  areResolved?: boolean;
+}
+
+/** It offers no command, because the objects may not be in the cluster as they are described. */
+function Details({ id, check, evidence, location, fix, isFiring }: ComparedFinding): ReactNode {
+  return (
+    <div className="space-y-2 px-3 pb-3 sm:pl-24">
+      <p>{[fix.summary, fix.risk, fix.withheld].filter(Boolean).join(' ')}</p>
+      {fix.snippet && <CopyableCode label={fix.snippet.title}>{fix.snippet.text}</CopyableCode>}
+      <ul className="name text-muted">
+        {evidence.map(({ field, value }, index) => (
+          <li key={index}>
+            {field}: {value}
+          </li>
+        ))}
+        {location && (
+          <li>
+            {location.file}:{location.line}
+          </li>
+        )}
+        <li>{id}</li>
+      </ul>
+      <p className="flex flex-wrap gap-1.5">
+        <AppLink href={links.check(check)} className="control">
+          Runbook
+        </AppLink>
+        {isFiring && (
+          <AppLink href={links.finding(id)} className="control">
+            Open it as it is now
+          </AppLink>
+        )}
+      </p>
+    </div>
+  );
+}
+
+/** Each opens in place. Draws nothing for no findings. */
+export function ComparedFindings({ title, findings, areResolved }: Props): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul aria-label={title} className="card divide-y divide-line">
+        {findings.map((finding) => (
+          <li key={finding.id}>
+            <details className="group">
+              <summary className="flex cursor-pointer gap-3 px-3 py-2.5 hover:bg-raised/50">
+                <span className="w-18 shrink-0">
+                  {areResolved ? (
+                    <span className="text-good">Resolved</span>
+                  ) : (
+                    <SeverityBadge {...finding} />
+                  )}
+                </span>
+                <span className="min-w-0 flex-1 wrap-anywhere">
+                  <span className="block font-semibold">{finding.title}</span>
+                  {finding.message}
+                  {finding.accepted && (
+                    <span className="block">Accepted: {finding.accepted.reason}</span>
+                  )}
+                </span>
+                <span aria-hidden className="self-start text-muted group-open:rotate-180">
+                  ▾
+                </span>
+              </summary>
+              <Details {...finding} />
+            </details>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { NotEvaluatedList } from '@/components/findings/NotEvaluatedList';
+import { Legend } from '@/components/matrix/Legend';
+import { Matrix } from '@/components/matrix/Matrix';
+import { Notice } from '@/components/ui/Notice';
+import { Section } from '@/components/ui/Page';
+import { Ago } from '@/components/ui/Time';
+import type { ComparisonView } from '@/lib/present/views/comparison';
+import { ComparedFindings } from './ComparedFindings';
+import { EffectList } from './EffectList';
+
+export function ComparisonResult({
+  comparedAt,
+  ...view
+}: ComparisonView & { comparedAt?: string }): ReactNode {
+  const { caption, notes, effects, findings, blocks, notEvaluated, policiesCompared } = view;
+  return (
+    <>
+      <Notice tone="info" title="Comparison.">
+        {caption}. Nothing in the cluster is changed.
+        {comparedAt && (
+          <>
+            {' '}
+            Compared <Ago time={comparedAt} />, and not updated since.
+          </>
+        )}
+      </Notice>
+      {notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      {!policiesCompared && (
+        <Notice tone="warning">Admission policies could not be read, and were not compared.</Notice>
+      )}
+      <Section title="Coverage">
+        <div className="card p-3">
+          {effects.length > 0 ? <EffectList effects={effects} /> : 'No change.'}
+        </div>
+      </Section>
+      {blocks.length > 0 && (
+        <Section title="Changed rows, as they are after the change">
+          <Legend blocks={blocks} />
+          <div role="group" aria-label="Matrix" tabIndex={0} className="overflow-x-auto">
+            <Matrix blocks={blocks} filterKey={caption} />
+          </div>
+        </Section>
+      )}
+      <ComparedFindings title="New findings" findings={findings.new} />
+      <ComparedFindings title="Resolved findings" findings={findings.resolved} areResolved />
+      <ComparedFindings
+        title="Findings that could not be compared, because a check ran on only one side"
+        findings={findings.undetermined}
+      />
+      {Object.values(findings).flat().length === 0 && (
+        <p className="text-muted">The findings stay the same.</p>
+      )}
+      <NotEvaluatedList items={notEvaluated} />
+    </>
+  );
+}
