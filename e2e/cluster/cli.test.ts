@@ -7,7 +7,7 @@ import * as make from '@/lib/model/examples/builders';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
 import { runHookscope } from '../support/hookscope';
 import { freePort } from '../support/processes';
-import { sarifErrors } from '../support/sarif';
+import { codeScanningErrors } from '../support/sarif';
 
 const FORMAT_1 = resolve('lib/sources/files/fixtures/snapshot-format-1.json');
 const EXACT = 'match-policy-exact:validating:shop:widget.shop.acme.dev';
@@ -104,17 +104,32 @@ it('reads standard input as it reads a file', async () => {
 describe('in a pipe', () => {
   const hookscope = `"${process.execPath}" "${resolve('dist/hookscope.js')}"`;
 
-  it('gives a slow reader all of a large result, with its exit code', async () => {
+  beforeAll(() => {
     const webhooks = Array.from({ length: 200 }, (_, index) =>
       make.webhook({ name: `w${index}.shop.acme.dev`, matchPolicy: 'Exact' }),
     );
     write('large.yaml', yaml(make.crd(), make.validating(webhooks)));
+  });
+
+  it('gives a slow reader all of a large result, with its exit code', async () => {
     const { code, stdout } = await plane.shell(
       `set -o pipefail; ${hookscope} audit -f large.yaml -o json | (read -rn1; sleep 1; echo {; cat)`,
     );
     expect(stdout.length).toBeGreaterThan(4 * 65_536);
     expect(JSON.parse(stdout).webhooks).toHaveLength(200);
     expect(code).toBe(1);
+  });
+
+  it.each([
+    ['audit -f large.yaml -o json | head -1', 1],
+    ['audit -f large.yaml -o json --fail-on never | head -1', 0],
+    ['audit -f large.yaml -o json --require-complete | head -1', 2],
+    ['audit -f large.yaml -o json --require-complete 2>&1 | true', 2],
+    ['diff -f large.yaml --against sound.yaml -o json | head -1', 1],
+    ['snapshot -f large.yaml | head -c1', 0],
+    ['audit -f sound.yaml > /dev/full', 2],
+  ])('%s exits %i', async (line, code) => {
+    expect(await plane.shell(`set -o pipefail; ${hookscope} ${line}`)).toMatchObject({ code });
   });
 
   it('is quiet when the reader leaves early', async () => {
@@ -130,7 +145,7 @@ describe('SARIF locations', () => {
 
   async function locationFor(path, input?) {
     const sarif = JSON.parse((await run(['audit', '-f', path, '-o', 'sarif'], input)).stdout);
-    expect(sarifErrors(sarif)).toEqual([]);
+    expect(codeScanningErrors(sarif)).toEqual([]);
     return sarif.runs[0].results[0].locations[0].physicalLocation;
   }
 
@@ -146,10 +161,12 @@ describe('SARIF locations', () => {
     }
   });
 
-  it('are file URLs outside it, and are left out for standard input', async () => {
+  it('are file URLs outside it, and name the object for standard input', async () => {
     const file = write('../outside.yaml', FAULTY);
     expect((await locationFor(file)).artifactLocation.uri).toBe(pathToFileURL(file).href);
-    expect(await locationFor('-', FAULTY)).toBeUndefined();
+    expect((await locationFor('-', FAULTY)).artifactLocation.uri).toBe(
+      'kubernetes/files/ValidatingWebhookConfiguration/shop',
+    );
   });
 });
 

@@ -16,3 +16,27 @@ export function sarifErrors(document: unknown): string[] {
   if (validate(document)) return [];
   return (validate.errors ?? []).map(({ instancePath, message }) => `${instancePath} ${message}`);
 }
+
+interface Result {
+  readonly ruleId: string;
+  readonly suppressions?: unknown;
+  readonly partialFingerprints?: { readonly primaryLocationLineHash?: string };
+  readonly locations?: readonly { physicalLocation?: { artifactLocation?: { uri?: string } } }[];
+}
+
+/** Where GitHub's code scanning, as it is documented, would refuse a document or misread it. */
+export function codeScanningErrors(document: { runs: { results: Result[] }[] }): string[] {
+  const results = document.runs.flatMap((run) => run.results);
+  const hashes = results.map((each) => each.partialFingerprints?.primaryLocationLineHash);
+  const errorsOf = ({ ruleId, locations, suppressions }: Result, index: number): string[] => {
+    const uri = locations?.[0]?.physicalLocation?.artifactLocation?.uri;
+    const errors = {
+      'has no URI': !uri,
+      'has a scheme other than file': /^(?!file:)[^/]*:/.test(uri ?? ''),
+      'has no fingerprint of its own': !hashes[index] || hashes.indexOf(hashes[index]) !== index,
+      'is suppressed, and would be an alert all the same': suppressions,
+    };
+    return Object.entries(errors).flatMap(([error, holds]) => (holds ? `${ruleId} ${error}` : []));
+  };
+  return [...sarifErrors(document), ...results.flatMap(errorsOf)];
+}

@@ -34,13 +34,18 @@ async function requireKnownChecks(ids: readonly string[]): Promise<void> {
 async function audit(options: AuditOptions): Promise<void> {
   if (options.check) await requireKnownChecks(options.check);
   // The checks load while the cluster answers.
-  const [analysis, { onlyChecks, reportOf }, { REPORT_FORMATS }] = await Promise.all([
-    readAnalysis({ ...options, keepGoing: true }),
-    import('@/lib/analysis/report/report'),
-    import('@/lib/present/exports/formats'),
-  ]);
-  const report = options.check ? onlyChecks(reportOf(analysis), options.check) : reportOf(analysis);
-  print(REPORT_FORMATS[options.output](report));
+  const [analysis, { onlyChecks, reportOf }, { REPORT_FORMATS }, { filteredReport }] =
+    await Promise.all([
+      readAnalysis({ ...options, keepGoing: true }),
+      import('@/lib/analysis/report/report'),
+      import('@/lib/present/exports/formats'),
+      import('@/lib/present/exports/caveats'),
+    ]);
+  const whole = reportOf(analysis);
+  const report = options.check ? onlyChecks(whole, options.check) : whole;
+  print(
+    REPORT_FORMATS[options.output](filteredReport(whole, report, { check: options.check?.join() })),
+  );
   if (analysis.capture.invalid) throw invalidManifests(analysis.capture.invalid);
   applyGate(options, report.findings, report.notEvaluated);
 }

@@ -1,22 +1,37 @@
 import { stringify } from 'csv-stringify/sync';
+import type { Envelope } from '@/lib/analysis/report/analysis';
 import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
 import type { Report } from '@/lib/analysis/report/report';
+import { caveatsOf, type Exported } from './caveats';
 import { printable } from './escape';
 import { knowsPolicies } from './wording';
 
 type Row = Readonly<Record<string, string | undefined>>;
 
-function render(columns: readonly string[], rows: readonly Row[]): string {
+/** The note is on every row, to survive sorting. With no rows, it has one of its own. */
+function render(
+  document: Exported<Envelope>,
+  columns: readonly string[],
+  rows: readonly Row[],
+): string {
+  const note = caveatsOf(document).join(' ');
   // Spreadsheets skip leading spaces before they look for a formula.
-  const cells = rows.map((row) =>
-    columns.map((column) => printable(row[column] ?? '').trimStart()),
-  );
-  return stringify([columns, ...cells], { escape_formulas: true, quoted_match: /[;]/ });
+  const cellOf = (text = ''): string => printable(text).trimStart();
+  const noteCell = cellOf(note);
+  const lines: readonly Row[] =
+    rows.length === 0 && note ? [{ cluster: document.cluster.id }] : rows;
+  const cells = lines.map((row) => [...columns.map((column) => cellOf(row[column])), noteCell]);
+  return stringify([[...columns, 'note'], ...cells], {
+    escape_formulas: true,
+    quoted_match: /[;]/,
+  });
 }
 
 /** Checks that were not evaluated get rows too, so that a short file never looks like a clean one. */
-export function reportCsv({ cluster, findings, notEvaluated }: Report): string {
+export function reportCsv(report: Exported<Report>): string {
+  const { cluster, findings, notEvaluated } = report;
   return render(
+    report,
     ['cluster', 'severity', 'check', 'id', 'subjects', 'message', 'fix', 'accepted', 'location'],
     [
       ...findings.map(({ severity, check, id, subjects, message, fix, accepted, location }) => ({
@@ -63,7 +78,7 @@ function describeResult({ outcome: { result, certain } }: CoveredOperation): str
   return certain || result === 'unknown' ? result : `some ${result}`;
 }
 
-export function coverageCsv(document: CoverageDocument): string {
+export function coverageCsv(document: Exported<CoverageDocument>): string {
   const unread: Row[] = knowsPolicies(document) ? [] : [{ state: 'unknown', policy: '(not read)' }];
   const nothing = { state: document.cluster.complete ? 'none' : 'none in these manifests' };
   const linesOf = (covered: CoveredOperation): Row[] => {
@@ -71,6 +86,7 @@ export function coverageCsv(document: CoverageDocument): string {
     return entries.length > 0 ? entries : [nothing];
   };
   return render(
+    document,
     [
       'group',
       'resource',

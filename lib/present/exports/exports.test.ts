@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { describe, expect, it } from 'vitest';
-import { sarifErrors } from '@/e2e/support/sarif';
+import { codeScanningErrors, sarifErrors } from '@/e2e/support/sarif';
 import { NO_CONFIG } from '@/lib/model/config/config';
 import { against } from '@/lib/questions/diff/compare';
 import { diff } from '@/lib/questions/diff/diff';
@@ -13,6 +13,7 @@ import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import { reportOf } from '@/lib/analysis/report/report';
 import { explain } from '@/lib/questions/simulator/explain';
 import { demoCapture } from '@/lib/sources/demo/demo';
+import { filteredReport } from './caveats';
 import { markdownBlock, markdownLink, markdownText, printable, printableJson } from './escape';
 import { COVERAGE_FORMATS, REPORT_FORMATS } from './formats';
 import { diffMarkdown } from './markdown';
@@ -128,9 +129,10 @@ describe('SARIF', () => {
     ['the demo', reportOf(analyse(demoCapture(new Date('2026-01-01')), settings))],
     ['markup', report],
     ['accepted findings and unevaluated checks', accepted],
-  ])('of %s fits the schema', (_, each) => {
-    expect(sarifErrors(sarifOf(each))).toEqual([]);
-    expect(sarifOf(each).runs[0].results).toHaveLength(each.findings.length);
+  ])('of %s fits the schema, and what GitHub asks for', (_, each) => {
+    expect(codeScanningErrors(sarifOf(each))).toEqual([]);
+    const open = each.findings.filter((finding) => !finding.accepted);
+    expect(sarifOf(each).runs[0].results).toHaveLength(open.length);
   });
 
   it('is checked by a validator that can fail', () => {
@@ -144,10 +146,38 @@ describe('SARIF', () => {
     expect(text).toContain('{{0}}');
   });
 
-  it('suppresses an accepted finding', () => {
-    expect(sarifOf(accepted).runs[0].results[0].suppressions).toEqual([
-      { kind: 'external', status: 'accepted', justification: 'Known.' },
-    ]);
+  it('has a note for an accepted finding, and no result', () => {
+    const [{ results, invocations }] = sarifOf(accepted).runs;
+    const [{ id }] = report.findings;
+    expect(JSON.stringify(results)).not.toContain(id);
+    expect(invocations[0].toolExecutionNotifications.at(-1)).toMatchObject({
+      level: 'note',
+      message: { text: `${id} is firing. Accepted: Known.` },
+    });
+  });
+});
+
+describe.each(['text', 'markdown', 'csv', 'sarif'])('a report as %s', (format) => {
+  const render = REPORT_FORMATS[format];
+  const staleSince = '2026-01-01T00:00:00.000Z';
+  const inputs = report.inputs.map((input) => ({ ...input, state: 'stale', staleSince }));
+
+  it('has no caveat if it is current and whole', () => {
+    expect(render(filteredReport(report, report, { q: '' }))).not.toMatch(/Stale:|Filtered/);
+  });
+
+  it.each([[report.findings], [[]]])(
+    'says that it is stale, with findings or without',
+    (findings) => {
+      expect(render({ ...report, inputs, findings })).toMatch(/Stale: .* since 2026-01-01T/);
+    },
+  );
+
+  it('names its filter, and what that leaves out', () => {
+    const empty = filteredReport(report, { ...report, findings: [] }, { severity: 'critical' });
+    expect(render(empty)).toContain(
+      'Filtered by severity=critical. Left out: 0 critical, 2 warning',
+    );
   });
 });
 

@@ -1,7 +1,8 @@
-import { capitalize } from '@/lib/base/words';
-import type { Diff } from '@/lib/questions/diff/diff';
 import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
+import { capitalize } from '@/lib/base/words';
+import type { Diff } from '@/lib/questions/diff/diff';
+import { caveatsOf, type Exported } from './caveats';
 import { markdownBlock, markdownLink, markdownText } from './escape';
 import {
   describeAcceptance,
@@ -22,6 +23,10 @@ function render(blocks: Blocks): string {
 
 function bullets(items: readonly string[]): string {
   return items.map((item) => `- ${markdownText(item)}`).join('\n');
+}
+
+function warnings(sentences: readonly string[]): Blocks {
+  return sentences.map((sentence) => `> **${markdownText(sentence)}**`);
 }
 
 function section(title: string, items: readonly string[]): Blocks {
@@ -60,10 +65,11 @@ function findingBlocks({
   ];
 }
 
-export function reportMarkdown(report: Report): string {
+export function reportMarkdown(report: Exported<Report>): string {
   return render([
     `# Webhook audit of ${markdownText(describeSource(report.cluster))}`,
-    `${describeCounts(report.findings)}.`,
+    ...warnings(caveatsOf(report)),
+    `${describeCounts(report.findings)}${report.filter ? ' match the filter' : ''}.`,
     report.findings.length > 0 ? '## Findings' : undefined,
     ...report.findings.flatMap(findingBlocks),
     ...section(
@@ -77,6 +83,7 @@ export function reportMarkdown(report: Report): string {
 export function diffMarkdown(diff: Diff): string {
   return render([
     `# Webhook changes ${markdownText(describeSides(diff))}`,
+    ...warnings([...caveatsOf(diff), ...diff.notes]),
     `${describeDiff(diff)}.`,
     ...newsSections(diff).flatMap(({ title, items }) => section(title, items)),
     diff.findings.new.length > 0 ? '## New findings' : undefined,

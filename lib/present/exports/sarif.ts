@@ -1,3 +1,5 @@
+// SARIF as GitHub's code scanning reads it, which is stricter than the schema.
+import { createHash } from 'node:crypto';
 import { isAbsolute, normalize, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Check } from '@/lib/analysis/checks/check';
@@ -5,7 +7,9 @@ import { CHECKS } from '@/lib/analysis/checks/registry';
 import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
 import { version } from '@/package.json';
+import { caveatsOf, type Exported } from './caveats';
 import { printable } from './escape';
+import { describeAcceptance } from './wording';
 
 const LEVELS = { critical: 'error', warning: 'warning', info: 'note' } as const;
 
@@ -28,46 +32,66 @@ function ruleOf({ id, title, family, runbook }: Check): object {
   };
 }
 
-function physicalLocationOf({ file, line }: NonNullable<Finding['location']>): object | undefined {
-  // Nobody can open these again.
-  if (/^(standard input$|\/dev\/|\/proc\/)/.test(file)) return undefined;
-  const uri = isAbsolute(file)
-    ? pathToFileURL(file).href
-    : normalize(file).split(sep).map(encodeURIComponent).join('/');
+/** Nobody can open these again. */
+const PIPE = /^(standard input$|\/dev\/|\/proc\/)/;
+
+function uriOf(segments: readonly string[]): string {
+  return segments.map(encodeURIComponent).join('/');
+}
+
+/** One result with no URI fails a whole upload, so an object that has no file is given a path. */
+function physicalLocationOf({ location, subjects: [subject] }: Finding, cluster: string): object {
+  if (!location || PIPE.test(location.file)) {
+    const uri = uriOf(['kubernetes', cluster, ...(subject ? [subject.kind, subject.name] : [])]);
+    return { artifactLocation: { uri }, region: { startLine: 1 } };
+  }
+  const { file, line } = location;
+  const uri = isAbsolute(file) ? pathToFileURL(file).href : uriOf(normalize(file).split(sep));
   return { artifactLocation: { uri }, region: { startLine: line } };
 }
 
-function resultOf({
-  id,
-  check,
-  severity,
-  message,
-  subjects,
-  location,
-  accepted,
-  fix,
-}: Finding): object {
+function resultOf(finding: Finding, cluster: string): object {
+  const { id, check, severity, message, subjects, fix } = finding;
   return {
     ruleId: check,
     level: LEVELS[severity],
     message: messageOf(`${message} ${fix.summary}`),
-    partialFingerprints: { 'hookscopeFindingId/v1': id },
+    partialFingerprints: {
+      'hookscopeFindingId/v1': id,
+      // The only one that GitHub tells alerts apart by.
+      primaryLocationLineHash: `${createHash('sha256').update(id).digest('hex').slice(0, 16)}:1`,
+    },
     locations: [
       {
-        physicalLocation: location && physicalLocationOf(location),
+        physicalLocation: physicalLocationOf(finding, cluster),
         logicalLocations: subjects.map(({ kind, name, webhook }) => ({
           kind: 'resource',
           fullyQualifiedName: [kind, name, webhook].filter(Boolean).join('/'),
         })),
       },
     ],
-    suppressions: accepted && [
-      { kind: 'external', status: 'accepted', justification: accepted.reason },
-    ],
   };
 }
 
-export function reportSarif({ findings, notEvaluated }: Report): object {
+function notificationsOf(report: Exported<Report>): object[] {
+  const notify = (level: string, text: string, check?: string): object => ({
+    level,
+    associatedRule: check && { id: check },
+    message: messageOf(text),
+  });
+  return [
+    ...caveatsOf(report).map((caveat) => notify('warning', caveat)),
+    ...report.notEvaluated.map(({ check, reason }) =>
+      notify('warning', `Not evaluated. ${reason}`, check),
+    ),
+    ...report.findings.flatMap(({ id, check, accepted }) =>
+      accepted ? notify('note', `${id} is firing. ${describeAcceptance(accepted)}`, check) : [],
+    ),
+  ];
+}
+
+export function reportSarif(report: Exported<Report>): object {
+  const { cluster, findings, notEvaluated } = report;
   return {
     $schema:
       'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
@@ -78,14 +102,13 @@ export function reportSarif({ findings, notEvaluated }: Report): object {
         invocations: [
           {
             executionSuccessful: !notEvaluated.some(({ crashed }) => crashed),
-            toolExecutionNotifications: notEvaluated.map(({ check, reason }) => ({
-              level: 'warning',
-              associatedRule: { id: check },
-              message: messageOf(`Not evaluated. ${reason}`),
-            })),
+            toolExecutionNotifications: notificationsOf(report),
           },
         ],
-        results: findings.map(resultOf),
+        // GitHub ignores `suppressions`, so an accepted finding is only a notification.
+        results: findings
+          .filter(({ accepted }) => !accepted)
+          .map((each) => resultOf(each, cluster.id)),
       },
     ],
   };

@@ -6,6 +6,7 @@ import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import type { Query } from '@/lib/model/links/links';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
+import { filteredReport, filterOf } from '@/lib/present/exports/caveats';
 import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats';
 import { filterFindings, FINDING_FILTERS } from '@/lib/present/views/findings';
 import {
@@ -41,18 +42,35 @@ function matrixFindings(analysis: Analysis, filters: MatrixFilters): Finding[] {
 
 function render(analysis: Analysis, query: Query, format: string): string | undefined {
   const { document = 'findings', namespace } = query;
-  const report = (findings: Finding[]): string | undefined =>
-    own(REPORT_FORMATS, format)?.({ ...reportOf(analysis), findings });
+  const whole = reportOf(analysis);
+  const given = (filters: object): Query =>
+    Object.fromEntries(Object.keys(filters).map((name) => [name, query[name]]));
+  const report = (findings: Finding[], filters: Query): string | undefined =>
+    own(REPORT_FORMATS, format)?.(filteredReport(whole, { ...whole, findings }, filters));
+  // `all` only adds rows.
+  const matrixFilters = { ...given(MATRIX_FILTERS), all: undefined };
   switch (document) {
     case 'findings':
-      return report(filterFindings(analysis, parseParameters(FINDING_FILTERS, query)));
+      return report(
+        filterFindings(analysis, parseParameters(FINDING_FILTERS, query)),
+        given(FINDING_FILTERS),
+      );
     case 'matrix-findings':
-      return report(matrixFindings(analysis, parseParameters(MATRIX_FILTERS, query)));
+      return report(
+        matrixFindings(analysis, parseParameters(MATRIX_FILTERS, query)),
+        matrixFilters,
+      );
     case 'coverage': {
       const filters = parseParameters(MATRIX_FILTERS, query);
       const resources = filterResources(analysis, filters);
-      const filter = { resources, namespace, types: typesFor(filters.type) };
-      return own(COVERAGE_FORMATS, format)?.(coverageDocument(analysis.snapshot, filter));
+      const rows = { resources, namespace, types: typesFor(filters.type) };
+      return own(
+        COVERAGE_FORMATS,
+        format,
+      )?.({
+        ...coverageDocument(analysis.snapshot, rows),
+        filter: filterOf({ ...matrixFilters, namespace }),
+      });
     }
     default:
       throw new UserError(

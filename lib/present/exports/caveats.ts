@@ -1,0 +1,62 @@
+// What a reader must know before trusting an export, which travels without the page's banners.
+import type { Report } from '@/lib/analysis/report/report';
+import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
+import type { Envelope } from '@/lib/analysis/report/analysis';
+import { listOf } from '@/lib/base/words';
+import type { Query } from '@/lib/model/links/links';
+
+export interface ExportFilter {
+  readonly parameters: Readonly<Record<string, string>>;
+  /** The findings that it leaves out, other than accepted ones. */
+  readonly omitted?: Readonly<Record<Severity, number>>;
+}
+
+export type Exported<Document> = Document & { readonly filter?: ExportFilter };
+
+/** Nothing, if no parameter is set. */
+export function filterOf(query: Query): ExportFilter | undefined {
+  const set = Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  return set.length > 0 ? { parameters: Object.fromEntries(set) } : undefined;
+}
+
+/** A part of a report, with the filter that chose it. */
+export function filteredReport(whole: Report, part: Report, query: Query): Exported<Report> {
+  const filter = filterOf(query);
+  if (!filter) return part;
+  const kept = new Set(part.findings);
+  const left = whole.findings.filter((finding) => !kept.has(finding) && !finding.accepted);
+  const countOf = (wanted: Severity): number =>
+    left.filter(({ severity }) => severity === wanted).length;
+  const omitted = {
+    critical: countOf('critical'),
+    warning: countOf('warning'),
+    info: countOf('info'),
+  };
+  return { ...part, filter: { ...filter, omitted } };
+}
+
+function describeStaleness({ inputs }: Envelope): string | undefined {
+  const stale = inputs.filter(({ staleSince }) => staleSince);
+  const [since] = stale.map(({ staleSince }) => staleSince).sort();
+  const names = listOf(
+    stale.map(({ resource }) => resource),
+    3,
+  );
+  return (
+    since &&
+    `Stale: this is the last known state. Hookscope has not been able to read ${names} since ${since}.`
+  );
+}
+
+function describeFilter({ parameters, omitted }: ExportFilter): string {
+  const terms = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
+  const counts = omitted && SEVERITIES.map((severity) => `${omitted[severity]} ${severity}`);
+  return `Filtered by ${listOf(terms, Infinity)}.${counts ? ` Left out: ${counts.join(', ')}.` : ''}`;
+}
+
+export function caveatsOf(document: Exported<Envelope>): string[] {
+  const { filter } = document;
+  return [describeStaleness(document), filter && describeFilter(filter)].filter(
+    (each) => each !== undefined,
+  );
+}
