@@ -1,6 +1,6 @@
 'use client';
 
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { WEBHOOK_TYPES } from '@/lib/model/snapshot/snapshot';
 
@@ -105,8 +105,19 @@ export function UrlSelect({
   const value = given ?? parameter ?? '';
   // A link may name something that is gone. Showing another choice in its place would mislead.
   const choices = value && !options.includes(value) ? [value, ...options] : options;
+
+  // A choice made before any script had loaded would otherwise be shown, but not applied.
+  const select = useRef<HTMLSelectElement>(null);
+  const keepEarlyChoice = useEffectEvent(() => {
+    const chosen = select.current?.value ?? value;
+    if ((value || any) && chosen !== value) setUrlQuery({ [name]: chosen });
+  });
+  useLayoutEffect(() => keepEarlyChoice(), []);
+
   return (
     <select
+      ref={select}
+      autoComplete="off"
       aria-label={label}
       value={value}
       className={`control ${className}`}

@@ -44,7 +44,7 @@ export function currentUrl(): string {
 
 /** Next.js follows the History API, so this re-renders with no request to the server. */
 export function setUrlQuery(changes: Query, history: 'push' | 'replace' = 'replace'): void {
-  // React replays an early choice as it hydrates, before Next.js has begun to follow the history.
+  // While the page hydrates, Next.js does not yet follow the history.
   if (!showAtOnce) return void setTimeout(() => setUrlQuery(changes, history));
 
   const url = withQuery(currentUrl(), changes);
