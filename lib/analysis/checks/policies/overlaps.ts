@@ -2,7 +2,8 @@
 import { canAllSelect } from '@/lib/analysis/admission/labels';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import { mayBeCalled } from '@/lib/analysis/admission/verdict';
-import { areSiblings, callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { shareBackend } from '@/lib/analysis/coverage/siblings';
 import { groupBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
@@ -30,7 +31,7 @@ const calledCells = derived(
 );
 
 function rivalriesOf(snapshot: Snapshot, a: Webhook, b: Webhook): Rivalry[] {
-  if (areSiblings(a, b) || !canAllSelect([a.objectSelector, b.objectSelector])) return [];
+  if (shareBackend(a, b) || !canAllSelect([a.objectSelector, b.objectSelector])) return [];
   const ofB = calledCells(snapshot, b);
   const shared = [...calledCells(snapshot, a)].filter((cell) => ofB.has(cell));
   const cells = [
