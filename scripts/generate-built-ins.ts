@@ -1,5 +1,6 @@
 // Writes the table of built-in resources that files are judged by, from a real API server's
 // discovery. KUBE_VERSION picks the release: npx tsx scripts/generate-built-ins.ts
+// What later releases add is in built-ins.ts beside the table, and when, in releases.ts.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { format, resolveConfig } from 'prettier';

@@ -7,7 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { groupBy } from '@/lib/base/collections';
-import { BUILT_INS } from '@/lib/model/snapshot/resources';
+import { BUILT_INS } from '@/lib/model/snapshot/built-ins';
 
 export interface Stored {
   readonly apiVersion: string;

@@ -11,8 +11,8 @@ import {
 } from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
+import { BUILT_INS } from '@/lib/model/snapshot/built-ins';
 import { apiVersionOf, splitApiVersion, type WebhookManifest } from '@/lib/model/snapshot/objects';
-import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import type { Webhook } from '@/lib/model/snapshot/snapshot';
 import { findEndpoint, type Endpoint } from './endpoints';
 import { matchWebhook } from './match-webhook';

@@ -8,7 +8,7 @@ import {
   settle,
   type Obstacle,
 } from './decide';
-import { isExemptFromWebhooks } from './exemptions';
+import { webhookExemption } from './exemptions';
 import type { AdmissionRequest } from './request';
 import { matchRules } from './rules';
 import { skipped, type Verdict } from './verdict';
@@ -32,9 +32,8 @@ export function matchWebhook(
   snapshot: Snapshot,
 ): Verdict {
   const { endpoint, operation } = request;
-  if (isExemptFromWebhooks(endpoint)) {
-    return skipped('exempt', `${endpoint.resource} never reach webhooks.`);
-  }
+  const exemption = webhookExemption(endpoint, snapshot);
+  if (exemption) return skipped('exempt', exemption);
 
   const match = matchRules(webhook.rules, endpoint, operation);
   if (!match) return missVerdict(webhook.rules, request);

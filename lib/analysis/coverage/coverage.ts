@@ -1,5 +1,6 @@
 import { indexByRules } from '@/lib/analysis/admission/candidates';
 import { endpointsOf, type Endpoint } from '@/lib/analysis/admission/endpoints';
+import { webhookExemption } from '@/lib/analysis/admission/exemptions';
 import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
@@ -110,7 +111,9 @@ function cellAmong(
 
 function candidatesFor(snapshot: Snapshot, endpoint: Endpoint): Parameters<typeof cellAmong>[0] {
   const { webhooksFor, policiesFor } = candidatesIn(snapshot);
-  return { webhooks: webhooksFor(endpoint), policies: policiesFor(endpoint) };
+  // Cells are kept by their candidates, so an exemption that comes with an upgrade must show here.
+  const webhooks = webhookExemption(endpoint, snapshot) ? [] : webhooksFor(endpoint);
+  return { webhooks, policies: policiesFor(endpoint) };
 }
 
 export function cellFor(snapshot: Snapshot, request: AdmissionRequest): Cell {

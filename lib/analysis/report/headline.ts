@@ -5,6 +5,7 @@ import { webhookNames, webhooksAmong } from '@/lib/analysis/checks/subjects';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
 import { whyNoCounters } from '@/lib/analysis/evidence/counted';
+import { describeStaticManifests } from '@/lib/analysis/evidence/static-manifests';
 import { endpointsByImpact } from '@/lib/analysis/outcome/impact';
 import { unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
@@ -54,13 +55,13 @@ export function everydayRank(name: string): number {
   return rank < 0 ? EVERYDAY_RESOURCES.length : rank;
 }
 
-function inNamespaces([first, ...others]: readonly string[]): string {
+export function inNamespaces([first, ...others]: readonly string[]): string {
   if (!first) return '';
   if (others.length < 2) return ` in ${listOf([first, ...others])}`;
   return ` in ${first} and ${others.length} more namespaces`;
 }
 
-function everydayFirst(names: readonly string[]): string {
+export function everydayFirst(names: readonly string[]): string {
   return listOf(
     names.toSorted((a, b) => everydayRank(a) - everydayRank(b)),
     2,
@@ -92,7 +93,7 @@ function podTitle(snapshot: Snapshot, webhooks: readonly Webhook[]): string | un
   return `${takesAll.length > 0 ? 'Pods' : 'Some pods'} cannot be created${inNamespaces(namespaces)}`;
 }
 
-function optsIn(selector: LabelSelector): boolean {
+export function optsIn(selector: LabelSelector): boolean {
   return selects(selector, { labels: {} }) === false;
 }
 
@@ -177,13 +178,14 @@ export const headlineOf = memoize((analysis: Analysis): Headline => {
       message: finding.message,
       since: finding.failures?.first,
     }));
-  if (items.length === 0) return { ...watch, items };
+  const unseen = describeStaticManifests(snapshot);
+  if (items.length === 0) return { ...watch, message: sentences(watch.message, unseen), items };
   return {
     state: items[0]?.severity === 'critical' ? 'failing' : 'degraded',
-    message:
-      watch.state === 'unknown'
-        ? watch.message.replace('whether calls', 'whether other calls')
-        : '',
+    message: sentences(
+      watch.state === 'unknown' && watch.message.replace('whether calls', 'whether other calls'),
+      unseen,
+    ),
     items,
   };
 });

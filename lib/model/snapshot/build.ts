@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy, haveSameItems, sortBy, uniqueBy } from '@/lib/base/collections';
 import { memoize, resultKeeper } from '@/lib/base/memoize';
+import { builtInsOf } from './built-ins';
 import type { Capture } from './capture';
 import { configurationOf, policyOf } from './defaults';
 import { INPUT_KINDS, OBJECT_INPUTS, OWNER_INPUTS } from './inputs';
@@ -12,7 +13,8 @@ import {
   type NamespaceObject,
   type ObjectLists,
 } from './objects';
-import { BUILT_INS, resourcesOf, staleGroups } from './resources';
+import { minorVersionOf } from './releases';
+import { resourcesOf, staleGroups } from './resources';
 import { unknownInputs, type Snapshot } from './snapshot';
 
 const STANDARD_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'].map(
@@ -65,8 +67,10 @@ function snapshotOf(capture: Capture): Snapshot {
     kinds.flatMap(objectsOf) as OfKind<K>[];
   const lists = listsOf(objectsOf);
 
+  const { emulatedVersion, serverVersion } = capture.cluster;
+  const minorVersion = minorVersionOf(emulatedVersion ?? serverVersion);
   const assumesBuiltIns = !capture.discovery && capture.cluster.source !== 'live';
-  const discovery = assumesBuiltIns ? BUILT_INS : (capture.discovery ?? []);
+  const discovery = assumesBuiltIns ? builtInsOf(minorVersion) : (capture.discovery ?? []);
   const crdsKnown = unknownInputs(capture, ['customresourcedefinitions']).length === 0;
   const crds = crdsKnown ? all('CustomResourceDefinition') : undefined;
   const aggregatedInFiles = all('APIService').flatMap(({ spec }) =>
@@ -84,6 +88,7 @@ function snapshotOf(capture: Capture): Snapshot {
 
   return {
     cluster: capture.cluster,
+    minorVersion,
     complete: capture.complete,
     inputs: capture.inputs,
     configurations,

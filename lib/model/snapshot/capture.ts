@@ -12,6 +12,8 @@ export interface ClusterInfo {
   /** When this state was last seen to be current. Time-dependent checks are judged at it. */
   readonly observedAt: string;
   readonly serverVersion?: string;
+  /** Such as `1.33`, where the API server behaves as another release than its own. */
+  readonly emulatedVersion?: string;
 }
 
 export interface Origin {

@@ -1,20 +1,10 @@
 import { groupBy, sortBy, unique } from '@/lib/base/collections';
 import { memoize, resultKeeper } from '@/lib/base/memoize';
-import builtInTable from './built-ins.json';
+import { BUILT_IN_GROUPS } from './built-ins';
 import { backendOf } from './defaults';
 import type { ServedSubresource, ServedVersion } from './discovery';
 import type { CrdObject, Operation } from './objects';
 import { resourceName, type ApiResource, type Subresource } from './snapshot';
-
-/** Generated from a real API server's discovery by `scripts/generate-built-ins.ts`. */
-export const BUILT_INS: readonly ServedVersion[] = builtInTable;
-
-const BUILT_IN_GROUPS = new Set([
-  ...BUILT_INS.map(({ group }) => group),
-  // Served only behind feature gates, so the table lacks them.
-  'internal.apiserver.k8s.io',
-  'storagemigration.k8s.io',
-]);
 
 /** Discovery lists these with ordinary verbs, but admission sees them as CONNECT. */
 const CONNECT_SUBRESOURCES = new Set(['attach', 'exec', 'portforward', 'proxy']);

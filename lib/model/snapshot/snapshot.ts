@@ -121,6 +121,8 @@ export interface ApiResource {
 /** One cluster at one moment, with Kubernetes' defaults applied. All analysis starts here. */
 export interface Snapshot extends ObjectLists {
   readonly cluster: ClusterInfo;
+  /** The release that the API server behaves as: 34 for Kubernetes 1.34. Manifests name none. */
+  readonly minorVersion?: number;
   readonly complete: boolean;
   readonly inputs: readonly Input[];
   readonly configurations: readonly Configuration[];

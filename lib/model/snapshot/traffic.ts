@@ -47,4 +47,6 @@ export interface Traffic {
   readonly observed?: readonly Period[];
   /** There were too many names to keep, so one without counters may have been called. */
   readonly truncated?: boolean;
+  /** The admission plugins, such as ValidatingAdmissionWebhook, that load manifests from disk. */
+  readonly staticPlugins?: readonly string[];
 }

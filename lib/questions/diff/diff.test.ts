@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { analyse } from '@/lib/analysis/report/analysis';
 import { NO_CONFIG } from '@/lib/model/config/config';
 import * as make from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
-import { analyse } from '@/lib/analysis/report/analysis';
+import { BUILT_INS } from '@/lib/model/snapshot/built-ins';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
-import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import { against, proposing } from './compare';
 import { diff } from './diff';
 

@@ -3,6 +3,7 @@ import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes'
 import { resourceOf } from '@/lib/analysis/errors/failed-request';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { describeFailing } from '@/lib/analysis/evidence/failing';
+import { mayHaveStaticWebhooks } from '@/lib/analysis/evidence/static-manifests';
 import { showCrd, showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
 import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
@@ -10,7 +11,7 @@ import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { isDnsLabel } from '@/lib/base/names';
-import { listOf, nearMatches } from '@/lib/base/words';
+import { listOf, nearMatches, sentences } from '@/lib/base/words';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import type { FailurePolicy } from '@/lib/model/snapshot/objects';
@@ -110,7 +111,8 @@ function diagnoseConversion(
 
 function whyNoSuspect(snapshot: Snapshot, error: ParsedError): CurrentState {
   const { webhook } = error;
-  const isProven = provesAbsence(snapshot, ...CONFIGURATION_INPUTS);
+  const mayBeStatic = mayHaveStaticWebhooks(snapshot);
+  const isProven = provesAbsence(snapshot, ...CONFIGURATION_INPUTS) && !mayBeStatic;
   if (isProven && mayBeNoWebhook(error)) {
     return { state: 'unknown', message: 'No webhook in this cluster could cause this error now.' };
   }
@@ -122,7 +124,12 @@ function whyNoSuspect(snapshot: Snapshot, error: ParsedError): CurrentState {
     : 'is among the configurations that were read.';
   return {
     state: 'unknown',
-    message: `${subject} ${reason}${similar && ` Similar names: ${similar}.`}`,
+    message: sentences(
+      `${subject} ${reason}`,
+      mayBeStatic &&
+        'It may come from a static manifest on the API server, which the API does not show.',
+      similar && `Similar names: ${similar}.`,
+    ),
   };
 }
 

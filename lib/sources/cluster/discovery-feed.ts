@@ -1,15 +1,32 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { ClusterInfo } from '@/lib/model/snapshot/capture';
 import {
   servedVersionsOf,
   type ApiGroupDiscoveryList,
   type ServedVersion,
 } from '@/lib/model/snapshot/discovery';
+import { minorVersionOf } from '@/lib/model/snapshot/releases';
 import { ReadFailure } from './failure';
 import { Feed, pause } from './feed';
 
 interface Document {
   readonly etag?: string;
   readonly served: readonly ServedVersion[];
+}
+
+type Version = Pick<ClusterInfo, 'serverVersion' | 'emulatedVersion'>;
+
+function versionOf({
+  gitVersion,
+  emulationMinor,
+}: {
+  gitVersion?: string;
+  emulationMinor?: string;
+}): Version {
+  // Some providers write a minor version as `33+`.
+  const emulated = Number.parseInt(emulationMinor ?? '');
+  const emulates = emulated > 0 && emulated !== minorVersionOf(gitVersion);
+  return { serverVersion: gitVersion, ...(emulates && { emulatedVersion: `1.${emulated}` }) };
 }
 
 const ROOTS = ['/api', '/apis'];
@@ -22,7 +39,7 @@ const QUICK_POLLS = 4;
 /** What the API server serves. It cannot be watched, so it is polled, which is also a heartbeat. */
 export class DiscoveryFeed extends Feed {
   served?: readonly ServedVersion[];
-  serverVersion?: string;
+  version?: Version;
   private readonly documents = new Map<string, Document>();
   private quickPollsLeft = 0;
   private resting?: AbortController;
@@ -38,14 +55,14 @@ export class DiscoveryFeed extends Feed {
   }
 
   protected async read(signal: AbortSignal): Promise<void> {
-    const [serverVersion, ...parts] = await Promise.all([
+    const [version, ...parts] = await Promise.all([
       // Quick polls are about CRDs, and no reason to look for an upgrade.
-      this.quickPollsLeft > 0 && this.serverVersion ? undefined : this.readVersion(signal),
+      this.quickPollsLeft > 0 && this.version ? undefined : this.readVersion(signal),
       ...ROOTS.map((root) => this.readDocument(root, signal)),
     ]);
     const served = parts.flat();
     if (!isDeepStrictEqual(served, this.served)) this.served = served;
-    this.serverVersion = serverVersion ?? this.serverVersion;
+    if (version && !isDeepStrictEqual(version, this.version)) this.version = version;
     this.confirm();
     this.context.onChange();
     if (this.context.mode === 'follow') await this.rest(signal);
@@ -83,11 +100,11 @@ export class DiscoveryFeed extends Feed {
     return served;
   }
 
-  /** The version is only ever displayed, so nothing fails for want of it. */
-  private readVersion(signal: AbortSignal): Promise<string | undefined> {
+  /** Nothing fails for want of the version: the cluster is then judged as files are. */
+  private readVersion(signal: AbortSignal): Promise<Version | undefined> {
     return this.context.client
       .get('/version', signal)
-      .then(({ body }) => (JSON.parse(body.toString()) as { gitVersion?: string }).gitVersion)
+      .then(({ body }) => versionOf(JSON.parse(body.toString())))
       .catch(() => undefined);
   }
 }

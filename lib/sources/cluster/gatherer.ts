@@ -201,7 +201,7 @@ export class Gatherer {
   /** A flood of Events moves the clock only once a heartbeat, or all that reads it would be redone for each. */
   private clusterInfo(inputs: readonly Input[], readings: readonly Reading[]): ClusterInfo {
     const { heartbeat, republish } = this.context.timings;
-    const { serverVersion } = this.discovery;
+    const { version } = this.discovery;
     const observedAt = this.observedAt(inputs);
     const steady = readings
       .filter(({ input }) => input.resource !== 'events')
@@ -211,10 +211,11 @@ export class Gatherer {
       last &&
       haveSameItems(steady, last.steady) &&
       isDeepStrictEqual(inputs, last.inputs) &&
-      serverVersion === last.cluster.serverVersion &&
+      version?.serverVersion === last.cluster.serverVersion &&
+      version?.emulatedVersion === last.cluster.emulatedVersion &&
       Date.parse(observedAt) - Date.parse(last.cluster.observedAt) < Math.min(heartbeat, republish);
     if (isAsBefore) return last.cluster;
-    const cluster: ClusterInfo = { id: this.id, source: 'live', observedAt, serverVersion };
+    const cluster: ClusterInfo = { id: this.id, source: 'live', observedAt, ...version };
     this.last = { cluster, inputs, steady };
     return cluster;
   }

@@ -19,6 +19,7 @@ function isNews(last: Capture, next: Capture, timings: Timings): boolean {
     !isDeepStrictEqual(next.pending, last.pending) ||
     next.discovery !== last.discovery ||
     next.cluster.serverVersion !== last.cluster.serverVersion ||
+    next.cluster.emulatedVersion !== last.cluster.emulatedVersion ||
     !isDeepStrictEqual(statesOf(next), statesOf(last)) ||
     age >= timings.republish
   );

@@ -1,7 +1,7 @@
+import { BUILT_INS } from '@/lib/model/snapshot/built-ins';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { ServedVersion } from '@/lib/model/snapshot/discovery';
 import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
-import { BUILT_INS } from '@/lib/model/snapshot/resources';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { operators } from './operators';
 import { outage } from './outage';

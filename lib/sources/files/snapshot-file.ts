@@ -30,6 +30,7 @@ const snapshotShape = z.object({
     id: text.min(1, 'is required'),
     observedAt: time,
     serverVersion: text.optional(),
+    emulatedVersion: text.optional(),
   }),
   complete: z.boolean(),
   inputs: z.array(

@@ -11,6 +11,7 @@ import {
 import { derived } from '@/lib/base/derived';
 import { listOf } from '@/lib/base/words';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import { LIFETIMES, NEWEST_RELEASE } from '@/lib/model/snapshot/releases';
 import {
   resourceName,
   type ApiResource,
@@ -137,6 +138,22 @@ function didYouMean(meant: ApiResource): Mistake {
   return { explanation: `Did you mean ${meant.name}${hint}?`, meant };
 }
 
+/** A built-in API that another release has, or that a cluster may turn on, is no typo. */
+function isOptionalBuiltIn(snapshot: Snapshot, rule: Rule, group: string, plural: string): boolean {
+  const isServed = resourcesAt(snapshot, group, plural).length > 0;
+  // Where the resource is served, another version of it is in doubt only if the release is unknown.
+  if (isServed && snapshot.minorVersion !== undefined) return false;
+  return LIFETIMES.some(
+    (api) =>
+      api.group === group &&
+      api.name === plural &&
+      (!isServed ||
+        (api.version !== 'v1' &&
+          rule.apiVersions.includes(api.version) &&
+          api.removed > NEWEST_RELEASE)),
+  );
+}
+
 function mistakeIn(
   snapshot: Snapshot,
   webhook: Webhook,
@@ -144,6 +161,7 @@ function mistakeIn(
   group: string,
   plural: string,
 ): Mistake | undefined {
+  if (isOptionalBuiltIn(snapshot, rule, group, plural)) return undefined;
   const [existing] = resourcesAt(snapshot, group, plural);
   if (existing) return { explanation: mismatchWith(snapshot, rule, existing), meant: existing };
 

@@ -1,5 +1,5 @@
 // Turns readings of ever-growing totals into the calls between them.
-import { haveSameItems, indexBy } from '@/lib/base/collections';
+import { haveSameItems, indexBy, unique } from '@/lib/base/collections';
 import { countersKey, NO_CALLS, totalOf } from '@/lib/model/snapshot/call-counts';
 import type { CallCounts, Counters, Interval, Period, Traffic } from '@/lib/model/snapshot/traffic';
 import type { ReadFailure } from '@/lib/sources/cluster/failure';
@@ -139,6 +139,7 @@ export function withReading(
   })
     .filter(({ until }) => until > oldest)
     .map(({ from, until }) => ({ from: from > oldest ? from : oldest, until }));
+  const staticPlugins = unique(latest.flatMap((each) => each.staticPlugins ?? [])).sort();
   const traffic: Traffic = {
     state: 'synced',
     since: observed[0]?.from,
@@ -147,6 +148,7 @@ export function withReading(
     counters: haveSameItems(counters, earlier) ? earlier : counters.slice(0, MAX_NAMES),
     observed,
     ...((reading.truncated || counters.length > MAX_NAMES) && { truncated: true }),
+    ...(staticPlugins.length > 0 && { staticPlugins }),
   };
   return { traffic, firstReadAt, latest };
 }

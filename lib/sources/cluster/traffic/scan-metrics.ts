@@ -1,4 +1,5 @@
 // Picks the webhook series out of the text of `/metrics`, which can be tens of megabytes long.
+import { unique } from '@/lib/base/collections';
 import { countersKey } from '@/lib/model/snapshot/call-counts';
 import { LATENCY_BOUNDS, type Counters } from '@/lib/model/snapshot/traffic';
 
@@ -16,6 +17,8 @@ export interface Scan {
   startedAt?: number;
   readonly totals: Map<string, Totals>;
   truncated: boolean;
+  /** The admission plugins that have loaded manifests from disk. */
+  staticPlugins?: string[];
   /** The length of the text, and the number of its lines that were parsed. */
   bytes: number;
   lines: number;
@@ -28,9 +31,10 @@ const NEWLINE = 0x0a;
 
 const ADMISSION = 'apiserver_admission_webhook_';
 const CONVERSIONS = 'apiserver_crd_conversion_webhook_duration_seconds_count';
+const STATIC_MANIFESTS = 'apiserver_manifest_admission_config_controller_last_config_info';
 const START_TIME = 'process_start_time_seconds';
 /** Only lines that hold one of these become strings. Each is searched for on its own. */
-const MARKS = ['_webhook_', START_TIME].map((mark) => Buffer.from(mark));
+const MARKS = ['_webhook_', START_TIME, STATIC_MANIFESTS].map((mark) => Buffer.from(mark));
 
 const SAMPLE = /^(\w+)(\{.*\})? (\S+)/;
 
@@ -90,12 +94,19 @@ function addConversion(scan: Scan, labels: string, value: number): void {
   if (!succeeded) totals.failed += value;
 }
 
+function addStaticPlugin(scan: Scan, plugin = ''): void {
+  if (/^(Mutating|Validating)Admission(Webhook|Policy)$/.test(plugin)) {
+    scan.staticPlugins = unique([...(scan.staticPlugins ?? []), plugin]);
+  }
+}
+
 function addLine(scan: Scan, line: string): void {
   scan.lines++;
   const [, series = '', labels = '', text] = SAMPLE.exec(line) ?? [];
   const value = Number(text);
   if (!Number.isFinite(value) || value < 0) return;
   if (series === START_TIME) scan.startedAt = value * 1000;
+  else if (series === STATIC_MANIFESTS) addStaticPlugin(scan, label(labels, 'plugin'));
   else if (series === CONVERSIONS) addConversion(scan, labels, value);
   else if (series.startsWith(ADMISSION))
     addAdmission(scan, series.slice(ADMISSION.length), labels, value);
