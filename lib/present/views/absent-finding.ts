@@ -44,10 +44,8 @@ const knownNames = derived(
       ...WEBHOOK_TYPES,
       ...snapshot.configurations.flatMap((each) => [each.name, ...certificateKey(each)]),
       ...snapshot.webhooks.map(({ webhook }) => webhook),
-      ...snapshot.policies.flatMap(({ name, bindings }) => [
-        name,
-        ...bindings.map((each) => each.name),
-      ]),
+      ...snapshot.policies.map(({ name }) => name),
+      ...snapshot.bindings.map(({ metadata }) => metadata.name),
       ...snapshot.resources.flatMap(({ name, group }) => [name, group]),
       ...backendsOf(snapshot).flatMap((backend) => backendKey(backend).split(':')),
     ]),
@@ -125,7 +123,7 @@ function explainAbsence(
   if (!end && unknown && check !== NAMES_NO_OBJECT) {
     return {
       missing: 'Not firing now: no such object',
-      explanation: `No webhook, configuration, backend or resource here goes by "${unknown}", and Hookscope has no record of ${id}. The id is mistyped or from another cluster, or its object was renamed or deleted.${caveat}`,
+      explanation: `No webhook, configuration, backend, policy or resource here goes by "${unknown}", and Hookscope has no record of ${id}. The id is mistyped or from another cluster, or its object was renamed or deleted.${caveat}`,
     };
   }
 
