@@ -3,7 +3,7 @@ import { runChecks, type CheckFinding, type NotEvaluated } from '@/lib/analysis/
 import type { Step } from '@/lib/analysis/fixes/way-out';
 import { indexBy, own } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
-import type { Acceptance, Config } from '@/lib/model/config/config';
+import { hasExpired, type Acceptance, type Config } from '@/lib/model/config/config';
 import { inCluster, links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Analysis } from './analysis';
@@ -43,10 +43,6 @@ export function wasEvaluated(
   return !notEvaluated.some((each) => each.check === check && !each.partial);
 }
 
-function hasExpired({ expires }: Acceptance, { cluster }: Snapshot): boolean {
-  return expires !== undefined && expires < new Date(cluster.observedAt).toISOString().slice(0, 10);
-}
-
 function locationOf(
   { subjects: [subject] }: CheckFinding,
   { origins }: Snapshot,
@@ -74,7 +70,7 @@ function staleAcceptances(
   const firing = new Set(audit.findings.map(({ id }) => id));
   return config.accepted.flatMap((acceptance): StaleAcceptance[] => {
     const { finding, expires } = acceptance;
-    if (hasExpired(acceptance, snapshot)) {
+    if (hasExpired(acceptance, snapshot.cluster.observedAt)) {
       return [
         {
           finding,
@@ -98,7 +94,7 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
   const { snapshot, config, settings } = analysis;
   const results = runChecks(CHECKS, analysis);
   const acceptances = indexBy(
-    config.accepted.filter((each) => !hasExpired(each, snapshot)),
+    config.accepted.filter((each) => !hasExpired(each, snapshot.cluster.observedAt)),
     ({ finding }) => finding,
   );
   const findings = results.findings.map((finding): Finding => {

@@ -50,7 +50,11 @@ export function* rulesProblems(path: FieldPath, rules: readonly RuleManifest[] =
   }
 }
 
-function* selectorProblems(path: FieldPath, selector: LabelSelector, isStored: boolean): Faults {
+export function* selectorProblems(
+  path: FieldPath,
+  selector: LabelSelector,
+  isStored: boolean,
+): Faults {
   for (const [key, value] of Object.entries(selector.matchLabels ?? {})) {
     yield* qualifiedNameProblems([...path, 'matchLabels', key], key);
     yield* labelValueProblems([...path, 'matchLabels', key], value);

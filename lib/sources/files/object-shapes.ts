@@ -53,7 +53,7 @@ const conditions = z.array(
   }),
 );
 
-const selector = fields({
+export const selectorShape = fields({
   matchLabels: labels.optional(),
   matchExpressions: z
     .array(
@@ -87,8 +87,8 @@ const clientConfig = fields({
 
 const matching = {
   matchPolicy: z.enum(['Exact', 'Equivalent']).optional(),
-  namespaceSelector: selector.optional(),
-  objectSelector: selector.optional(),
+  namespaceSelector: selectorShape.optional(),
+  objectSelector: selectorShape.optional(),
 };
 
 const KIT: ShapeKit = {
@@ -107,7 +107,7 @@ const KIT: ShapeKit = {
   unread,
   header: { apiVersion: text, kind: text, metadata },
   conditions,
-  selector,
+  selector: selectorShape,
   clientConfig,
   matchConditions: z.array(fields({ name: text, expression: text })),
   rule,

@@ -1,17 +1,19 @@
-import { RE2JS } from 're2js';
 import * as z from 'zod';
 import { isRecord } from '@/lib/base/collections';
-import { messageOf, UserError } from '@/lib/base/errors';
+import { UserError } from '@/lib/base/errors';
 import type { Config } from '@/lib/model/config/config';
+import { day, patternProblems, words } from './config/fields';
+import { requirementOf, requirementShape, requirementsProblems } from './config/requirements';
+import { teamOf, teamShape, teamsProblems } from './config/teams';
 import { locateDocuments } from './documents';
 import { MAX_CONFIG_BYTES } from './limits';
 import { problemError, type FieldProblem } from './located';
+import type { Faults } from './name-rules';
 import { nameOf, readText } from './read-text';
 import { fields, shapeProblem, suggestion } from './shape-problems';
 
 const VERSION = 1;
 
-const words = z.string().trim().min(1, 'must not be empty');
 const NOT_A_URL = 'must be an http or https URL';
 const urls = z.record(z.string(), z.url(NOT_A_URL).regex(/^https?:\/\//, NOT_A_URL));
 
@@ -20,13 +22,7 @@ const acceptance = fields({
     "The finding's id, such as match-policy-exact:validating:my-config:my.webhook.name.",
   ),
   reason: words.describe('Why the team lives with it. Shown beside the finding.'),
-  expires: z.iso
-    .date({
-      error: ({ input }) =>
-        `must be a real date written as YYYY-MM-DD, not ${JSON.stringify(input)}`,
-    })
-    .nullish()
-    .describe('The last day on which the acceptance holds, in UTC.'),
+  expires: day.nullish().describe('The last day on which the acceptance holds, in UTC.'),
 });
 
 // Optional keys may be null, as they are when every entry under them is commented out.
@@ -46,6 +42,11 @@ const configShape = fields({
     checks: urls.nullish().describe('Runbook URLs by check id.'),
     webhooks: urls.nullish().describe('Runbook URLs by webhook name.'),
   }).nullish(),
+  requirements: z
+    .array(requirementShape)
+    .nullish()
+    .describe('Requests that must pass an enforcing validator.'),
+  teams: z.array(teamShape).nullish().describe('Who answers for which configurations.'),
 }).meta({ title: 'hookscope.yaml' });
 
 /** The contents of `public/hookscope.schema.json`. */
@@ -60,15 +61,6 @@ function versionProblem(value: unknown): FieldProblem | undefined {
   return { path: ['version'], message };
 }
 
-function patternProblem({ namePattern }: Config): FieldProblem | undefined {
-  try {
-    if (namePattern) RE2JS.compile(namePattern);
-    return undefined;
-  } catch (error) {
-    return { path: ['namePattern'], message: `is not an RE2 pattern: ${messageOf(error)}` };
-  }
-}
-
 function unknownCheckProblem(
   { runbooks }: Config,
   checkIds: readonly string[],
@@ -78,8 +70,16 @@ function unknownCheckProblem(
   return { path: ['runbooks', 'checks', id], message: `is not a check${suggestion(id, checkIds)}` };
 }
 
-function configOf(value: unknown): Config {
-  const { accepted, namePattern, runbooks } = configShape.parse(value);
+type Written = z.infer<typeof configShape>;
+
+/** What a shape cannot say. */
+function* problemsIn({ namePattern, requirements, teams }: Written): Faults {
+  if (namePattern) yield* patternProblems(['namePattern'], namePattern);
+  yield* requirementsProblems(requirements ?? []);
+  yield* teamsProblems(teams ?? []);
+}
+
+function configOf({ accepted, namePattern, runbooks, requirements, teams }: Written): Config {
   return {
     accepted: (accepted ?? []).map(({ expires, ...rest }) => ({
       ...rest,
@@ -87,6 +87,8 @@ function configOf(value: unknown): Config {
     })),
     ...(namePattern && { namePattern }),
     runbooks: { checks: runbooks?.checks ?? {}, webhooks: runbooks?.webhooks ?? {} },
+    requirements: (requirements ?? []).map(requirementOf),
+    teams: (teams ?? []).map(teamOf),
   };
 }
 
@@ -101,8 +103,11 @@ export async function readConfig(path: string, checkIds: readonly string[]): Pro
 
   const malformed = versionProblem(document.value) ?? shapeProblem(configShape, document.value);
   if (malformed) throw problemError(document, malformed);
-  const config = configOf(document.value);
-  const problem = patternProblem(config) ?? unknownCheckProblem(config, checkIds);
+  const written = configShape.parse(document.value);
+  const [fault] = problemsIn(written);
+  if (fault) throw problemError(document, fault);
+  const config = configOf(written);
+  const problem = unknownCheckProblem(config, checkIds);
   if (problem) throw problemError(document, problem);
   return config;
 }
