@@ -15,6 +15,7 @@ const PURE_LAYERS = {
     'evidence',
     'outcome',
     'fixes',
+    'requirements',
     'checks',
     'report',
   ],

@@ -30,8 +30,8 @@ export function applyGate(
 ): void {
   // A stored snapshot cannot gain an input, so one that passed must not fail for a newer check.
   const missing = notEvaluated.filter(
-    ({ crashed, unrequested, reason }) =>
-      crashed ?? (requireComplete && !unrequested && !isAboutUnrecorded(reason)),
+    ({ crashed, misconfigured, unrequested, reason }) =>
+      crashed ?? misconfigured ?? (requireComplete && !unrequested && !isAboutUnrecorded(reason)),
   );
   if (missing[0]) {
     const checks = listOf(missing.map(({ check }) => check));

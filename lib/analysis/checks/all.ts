@@ -1,4 +1,6 @@
 // One line per check. Their order here does not matter.
+export { requirementUnmet } from './requirements/requirement-unmet';
+
 export { caBundleExpiry } from './backends/ca-bundle-expiry';
 export { caBundleUnusable } from './backends/ca-bundle-unusable';
 export { caInjectionBroken } from './backends/ca-injection-broken';

@@ -2,6 +2,7 @@ import type { Cause } from '@/lib/analysis/errors/causes';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
 import type { Impact } from '@/lib/analysis/outcome/impact';
+import type { RequirementGap } from '@/lib/analysis/requirements/judgement';
 import type { Config } from '@/lib/model/config/config';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
@@ -64,6 +65,8 @@ export interface Observation extends Topic {
   readonly detail?: string;
   /** Set when calls have been seen to fail. */
   readonly failures?: ObservedFailures;
+  /** Of an unmet requirement. */
+  readonly gaps?: readonly RequirementGap[];
   readonly evidence: readonly Evidence[];
   readonly fix: Fix;
 }
@@ -71,6 +74,8 @@ export interface Observation extends Topic {
 /** A part of its job that a check could not do, and why. */
 export interface Gap {
   readonly notEvaluated: string;
+  /** The cause is a mistake in `hookscope.yaml`. */
+  readonly misconfigured?: true;
 }
 
 export interface CheckContext extends FixContext {
@@ -112,6 +117,8 @@ export interface Check {
   readonly needsCounters?: true;
   /** Failed calls with these causes become the evidence of its finding, and make it critical. */
   readonly explains?: readonly Cause[];
+  /** Where this is false the check has nothing to do, so nothing is left undone either. */
+  readonly isConfigured?: (config: Config) => boolean;
   readonly runbook: Runbook;
   readonly example: Example;
   run(context: CheckContext): Iterable<Observation | Gap>;

@@ -1,6 +1,7 @@
 /** The groups of checks, with their titles. A family's id is also a value of the `flag` filter. */
 export const FAMILIES = {
   observed: 'Observed calls',
+  requirements: 'Requirements',
   backends: 'Backends and TLS',
   path: 'The path to a backend',
   lockouts: 'Lock-outs',

@@ -1,7 +1,7 @@
 import { whyNoCounters } from '@/lib/analysis/evidence/counted';
 import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
 import type { ClusterProvider } from '@/lib/analysis/ownership/providers';
-import { compareText, unique } from '@/lib/base/collections';
+import { compareText, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { messageOf } from '@/lib/base/errors';
 import type { Config } from '@/lib/model/config/config';
@@ -27,6 +27,8 @@ export interface NotEvaluated {
   readonly partial?: true;
   /** It needs counters that nobody asked to have read. */
   readonly unrequested?: true;
+  /** The cause is a mistake in `hookscope.yaml`. */
+  readonly misconfigured?: true;
   /** The check itself failed, which is a bug in Hookscope. */
   readonly crashed?: true;
 }
@@ -45,6 +47,7 @@ function obstacleTo(check: Check, { snapshot }: CheckContext): string | undefine
 }
 
 function runCheck(check: Check, context: CheckContext): CheckResults {
+  if (check.isConfigured?.(context.config) === false) return { findings: [], notEvaluated: [] };
   const obstacle = obstacleTo(check, context);
   if (obstacle) return { findings: [], notEvaluated: [{ check: check.id, reason: obstacle }] };
   const unread = check.needsCounters && whyNoCounters(context.snapshot);
@@ -54,8 +57,9 @@ function runCheck(check: Check, context: CheckContext): CheckResults {
   }
   try {
     const results = [...check.run(context)];
-    const gaps = unique(
-      results.flatMap((result) => ('notEvaluated' in result ? result.notEvaluated : [])),
+    const gaps = uniqueBy(
+      results.filter((result) => 'notEvaluated' in result),
+      ({ notEvaluated }) => notEvaluated,
     );
     return {
       findings: results
@@ -65,7 +69,12 @@ function runCheck(check: Check, context: CheckContext): CheckResults {
           check: check.id,
           ...observation,
         })),
-      notEvaluated: gaps.map((reason) => ({ check: check.id, reason, partial: true })),
+      notEvaluated: gaps.map(({ notEvaluated: reason, ...flags }) => ({
+        check: check.id,
+        reason,
+        partial: true,
+        ...flags,
+      })),
     };
   } catch (error) {
     // One broken check must not hide what the others found.

@@ -2,6 +2,7 @@ import type { NotEvaluated } from '@/lib/analysis/checks/run';
 import { isAtLeast } from '@/lib/analysis/checks/severity';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { auditOf, wasEvaluated, type Finding } from '@/lib/analysis/report/findings';
+import { haveWidened } from '@/lib/analysis/requirements/gap-summary';
 import { groupBy, indexBy } from '@/lib/base/collections';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from './compare';
@@ -72,6 +73,7 @@ function hasWorsened(previous: Finding, finding: Finding, { bypassed }: Coverage
     !isAtLeast(previous.severity, finding.severity) ||
     subjects.some((subject) => !earlier.includes(subject)) ||
     finding.evidence.length > previous.evidence.length ||
+    haveWidened(previous.gaps, finding.gaps) ||
     (finding.check === 'match-policy-exact' && hasNewBypass())
   );
 }

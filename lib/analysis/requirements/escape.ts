@@ -1,0 +1,71 @@
+// Guards may share the work: one takes `env=prod` and another `env!=prod`. Whether together they
+// leave a request out is a small satisfiability problem.
+import { parse } from '@bufbuild/cel';
+import type { Expr } from '@/lib/analysis/admission/cel/syntax';
+import { canAllSelect } from '@/lib/analysis/admission/labels';
+import { memoizeByText } from '@/lib/base/memoize';
+import type { LabelRequirement } from '@/lib/model/snapshot/objects';
+
+/** All that a request must meet to reach one guard. */
+export type Terms = readonly LabelRequirement[];
+
+/** Real selectors take a few dozen steps. Contrived ones could take years. */
+const MAX_STEPS = 20_000;
+
+const OPPOSITES = {
+  In: 'NotIn',
+  NotIn: 'In',
+  Exists: 'DoesNotExist',
+  DoesNotExist: 'Exists',
+} as const;
+
+function opposite(term: LabelRequirement): LabelRequirement {
+  return { ...term, operator: OPPOSITES[term.operator] };
+}
+
+function canAddTo(chosen: Terms, term: LabelRequirement): boolean {
+  return canAllSelect([
+    { matchExpressions: [term, ...chosen.filter(({ key }) => key === term.key)] },
+  ]);
+}
+
+/** Whether a request that meets `within` can miss every guard. Undefined if that is too hard to tell. */
+export function canEscape(guards: readonly Terms[], within: Terms = []): boolean | undefined {
+  let steps = 0;
+  const search = ([guard, ...rest]: readonly Terms[], chosen: Terms): boolean =>
+    !guard ||
+    guard
+      .map(opposite)
+      .some(
+        (term) => ++steps <= MAX_STEPS && canAddTo(chosen, term) && search(rest, [...chosen, term]),
+      );
+
+  if (
+    search(
+      guards.toSorted((a, b) => a.length - b.length),
+      within,
+    )
+  )
+    return true;
+  return steps > MAX_STEPS ? undefined : false;
+}
+
+function termOf(expr: Expr): LabelRequirement {
+  const call = expr.exprKind.case === 'callExpr' ? expr.exprKind.value : undefined;
+  if (call?.function === '!_' && call.args[0]) return opposite(termOf(call.args[0]));
+  const isComparison = call?.function === '_==_' || call?.function === '_!=_';
+  const key = JSON.stringify(isComparison ? call.args : expr, (field, value: unknown) => {
+    if (field === 'id') return undefined;
+    return typeof value === 'bigint' ? `${value}n` : value;
+  });
+  return { key, operator: call?.function === '_!=_' ? 'DoesNotExist' : 'Exists' };
+}
+
+/** An undecided condition as a made-up label, so that it and its plain negation complement each other. */
+export const conditionTerm = memoizeByText(1000, (expression): LabelRequirement => {
+  try {
+    return termOf(parse(expression).expr);
+  } catch {
+    return { key: `(${expression})`, operator: 'Exists' };
+  }
+});

@@ -1,0 +1,174 @@
+// Takes a guard apart, and asks the matcher about each part, so that every way past it has a name.
+import { describeSelector, requirementsOf } from '@/lib/analysis/admission/labels';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { matchNamespaceSelector, matchObjectSelector } from '@/lib/analysis/admission/selectors';
+import type { RuleMatch, Verdict } from '@/lib/analysis/admission/verdict';
+import { isDown } from '@/lib/analysis/health/backend';
+import { listOf } from '@/lib/base/words';
+import type { Requirement } from '@/lib/model/config/config';
+import { NAMESPACE_NAME_LABEL } from '@/lib/model/inputs/kubernetes';
+import type { LabelRequirement, LabelSelector } from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { conditionTerm } from './escape';
+import { criteriaOf, describeGuard, matchGuardCondition, matchGuardRules } from './guards';
+import type { Guard, Hole } from './judgement';
+
+type Part = Omit<Hole, 'guard'>;
+
+function ruleHoles(guard: Guard, { outcome, reason, message }: Verdict): Part[] {
+  const name = describeGuard(guard);
+  if (outcome === 'called') return [];
+  if (reason === 'exact-version') {
+    return [
+      {
+        reason,
+        message: `Requests in this version skip ${name}. ${message}`,
+        fix: `Set matchPolicy to Equivalent on ${name}.`,
+      },
+    ];
+  }
+  return [
+    {
+      reason: 'unguarded',
+      message: `The rules of ${name} leave these requests out. ${message}`,
+      fix: `Widen the rules of ${name}, or add a validator.`,
+    },
+  ];
+}
+
+function labelHole(name: string, term: LabelRequirement, field: 'object' | 'namespace'): Part {
+  const missed = describeSelector({ matchExpressions: [term] });
+  return {
+    reason: `${field}-selector`,
+    message: `${field === 'object' ? 'Objects' : 'Namespaces'} written with labels that do not match ${missed} skip ${name}.`,
+    fix:
+      term.key === NAMESPACE_NAME_LABEL
+        ? `Widen the ${field}Selector of ${name}, or exempt the namespaces.`
+        : `Take ${term.key} out of the ${field}Selector of ${name}, or exempt the label.`,
+    unless: term,
+    ...(term.key !== NAMESPACE_NAME_LABEL && { exemption: { kind: 'label', name: term.key } }),
+  };
+}
+
+function namespaceHoles(
+  name: string,
+  selector: LabelSelector,
+  request: AdmissionRequest,
+  snapshot: Snapshot,
+): Part[] {
+  const verdict = matchNamespaceSelector(selector, request, snapshot);
+  if (!verdict) return [];
+  // Undecided for a Namespace that is being written: the writer picks the labels that are tested.
+  if (verdict.outcome === 'undecided') {
+    return requirementsOf(selector).map((term) => labelHole(name, term, 'namespace'));
+  }
+  return [
+    {
+      reason: 'namespace-selector',
+      message: `Namespaces that do not match ${describeSelector(selector)} skip ${name}.`,
+      fix: `Change their labels or the namespaceSelector of ${name}, or exempt them.`,
+    },
+  ];
+}
+
+function objectHoles(name: string, selector: LabelSelector, request: AdmissionRequest): Part[] {
+  if (request.operation === 'CONNECT' && matchObjectSelector(selector, request)) {
+    return [
+      {
+        reason: 'object-selector',
+        message: `A CONNECT request has no labels, so it fails the objectSelector of ${name}.`,
+        fix: 'Guard it with a validator that has no objectSelector.',
+      },
+    ];
+  }
+  return requirementsOf(selector).flatMap((term) => {
+    const hole = labelHole(name, term, 'object');
+    // An Eviction or a Binding has no labels as a rule, but whoever creates one may give it some.
+    if (request.operation === 'CREATE') return hole;
+    const verdict = matchObjectSelector({ matchExpressions: [term] }, request);
+    if (verdict?.outcome !== 'skipped') return verdict ? hole : [];
+    const message = `A ${request.endpoint.kind} has no labels, so it fails the objectSelector of ${name}.`;
+    return { ...hole, message, unless: undefined };
+  });
+}
+
+function conditionHoles(guard: Guard, request: AdmissionRequest, match: RuleMatch): Part[] {
+  const name = describeGuard(guard);
+  return guard.subject.matchConditions.flatMap((condition): Part[] => {
+    const verdict = matchGuardCondition(guard, condition, request, match);
+    // A request that is refused does not get past.
+    if (!verdict || verdict.outcome === 'refused') return [];
+    const isOpen = verdict.outcome === 'undecided';
+    const result = verdict.reason === 'match-condition-error' ? 'fails to evaluate' : 'is false';
+    return [
+      {
+        reason: 'match-condition',
+        message: isOpen
+          ? `Requests for which condition ${condition.name} is false skip ${name}.`
+          : `Condition ${condition.name} ${result} for these requests, so they skip ${name}.`,
+        fix: `Remove the condition ${condition.name} from ${name}, or exempt it.`,
+        unless: isOpen ? conditionTerm(condition.expression) : undefined,
+        exemption: { kind: 'condition', name: condition.name },
+      },
+    ];
+  });
+}
+
+function failOpenHoles(guard: Guard, allowFailOpen: boolean, snapshot: Snapshot): Part[] {
+  if (guard.subject.failurePolicy === 'Fail') return [];
+  const name = describeGuard(guard);
+  if (!allowFailOpen) {
+    const when = guard.binding ? 'it cannot be evaluated' : 'a call to it fails';
+    return [
+      {
+        reason: 'fails-open',
+        message: `The failurePolicy of ${name} is Ignore, so requests pass unchecked when ${when}.`,
+        fix: `Set failurePolicy to Fail on ${name} once it is reliable, or set allowFailOpen.`,
+      },
+    ];
+  }
+  // allowFailOpen accepts a risk. With no backend, passing unchecked is a certainty.
+  if (guard.binding || !isDown(snapshot, guard.subject)) return [];
+  return [
+    {
+      reason: 'fails-open',
+      message: `The backend of ${name} is down and its failurePolicy is Ignore, so every request passes unchecked.`,
+      fix: `Bring back the backend of ${name}.`,
+    },
+  ];
+}
+
+function auditHoles({ name, binding }: Guard): Part[] {
+  if (!binding || binding.actions.includes('Deny')) return [];
+  return [
+    {
+      reason: 'audit-only',
+      message: `Binding ${binding.name} of policy ${name} has ${listOf(binding.actions) || 'no action'} and not Deny, so it refuses nothing.`,
+      // The API server refuses a binding with both.
+      fix: binding.actions.includes('Warn')
+        ? `Replace Warn with Deny in the validationActions of ${binding.name}.`
+        : `Add Deny to the validationActions of ${binding.name}.`,
+    },
+  ];
+}
+
+/** Empty if the guard enforces on every request of the class. */
+export function holesIn(
+  snapshot: Snapshot,
+  guard: Guard,
+  request: AdmissionRequest,
+  { allowFailOpen }: Pick<Requirement, 'allowFailOpen'>,
+): Hole[] {
+  const name = describeGuard(guard);
+  const verdict = matchGuardRules(guard, request, snapshot);
+  return [
+    ...ruleHoles(guard, verdict),
+    ...criteriaOf(guard).flatMap(({ namespaceSelector, objectSelector }) => [
+      ...namespaceHoles(name, namespaceSelector, request, snapshot),
+      ...objectHoles(name, objectSelector, request),
+    ]),
+    ...(verdict.match ? conditionHoles(guard, request, verdict.match) : []),
+    ...failOpenHoles(guard, allowFailOpen, snapshot),
+    ...auditHoles(guard),
+  ].map((part) => ({ ...part, guard }));
+}

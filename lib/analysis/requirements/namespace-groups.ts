@@ -1,0 +1,142 @@
+// Ten thousand namespaces fall into a few groups that no selector or condition can tell apart, and
+// one member stands for each.
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { requirementsOf, selects } from '@/lib/analysis/admission/labels';
+import type { RuleMatch } from '@/lib/analysis/admission/verdict';
+import type { Cell } from '@/lib/analysis/coverage/coverage';
+import { groupBy, unique } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { memoize } from '@/lib/base/memoize';
+import type { Requirement } from '@/lib/model/config/config';
+import { NAMESPACE_NAME_LABEL, type MatchCondition } from '@/lib/model/inputs/kubernetes';
+import type {
+  LabelRequirement,
+  Labels,
+  LabelSelector,
+  NamespaceObject,
+} from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { criteriaOf, guardsIn, matchGuardCondition, matchGuardRules } from './guards';
+import type { Guard } from './judgement';
+import { requiredCells } from './required-cells';
+
+export interface NamespaceGroup {
+  /** One member. */
+  readonly name: string;
+  readonly labels: Labels;
+  /** What the conditions that read a namespace's name make of it. */
+  readonly answers: string;
+}
+
+export interface Grouping {
+  readonly groups: readonly NamespaceGroup[];
+  /** Every namespace, in order of name. */
+  readonly members: readonly { readonly name: string; readonly group: NamespaceGroup }[];
+}
+
+type Probe = (namespace: string) => string;
+
+/** With no function, ordering, sum or escape, an expression can only compare a name with its literals. */
+const COMPUTES = /[<>+\\]|\b(?!has\b|in\b)\w+\s*\(/;
+const READS_ENDPOINT = /kind|resource|apiVersion/i;
+
+function probeOf(
+  guard: Guard,
+  condition: MatchCondition,
+  { endpoint, operation }: Cell,
+  match: RuleMatch,
+): Probe {
+  const ask: Probe = (namespace) =>
+    matchGuardCondition(guard, condition, { endpoint, operation, namespace }, match)?.outcome ?? '';
+  if (COMPUTES.test(condition.expression)) return ask;
+  const forAnyOther = ask('no namespace has this name');
+  return (namespace) => (condition.expression.includes(namespace) ? ask(namespace) : forAnyOther);
+}
+
+/** The distinct questions that conditions ask about a namespace's name. */
+function probesFor(snapshot: Snapshot, pairs: readonly { cell: Cell; guard: Guard }[]): Probe[] {
+  const probes = new Map<string, Probe>();
+  for (const { cell, guard } of pairs) {
+    const { endpoint, operation } = cell;
+    const conditions = guard.subject.matchConditions.filter(({ expression }) =>
+      expression.includes('namespace'),
+    );
+    const match =
+      conditions.length > 0 && matchGuardRules(guard, { endpoint, operation }, snapshot).match;
+    if (!match) continue;
+    for (const condition of conditions) {
+      const { expression } = condition;
+      const where = READS_ENDPOINT.test(expression)
+        ? [endpointName(endpoint), endpoint.version, match.sent.version]
+        : [endpoint.api.namespaced];
+      const key = JSON.stringify([expression, guard.subject.failurePolicy, operation, where]);
+      if (!probes.has(key)) probes.set(key, probeOf(guard, condition, cell, match));
+    }
+  }
+  return [...probes.values()];
+}
+
+/** For each label that is tested, the values that are named. */
+function namedValues(terms: readonly LabelRequirement[]): Map<string, Set<string>> {
+  return new Map(
+    [...groupBy(terms, ({ key }) => key)].map(([key, onKey]) => [
+      key,
+      new Set(onKey.flatMap(({ values = [] }) => values)),
+    ]),
+  );
+}
+
+export function exemptNamespaces({ exemptions }: Requirement): string[] {
+  return exemptions.filter(({ kind }) => kind === 'namespace').map(({ name }) => name);
+}
+
+/** It does not read the namespaces, so when one changes, the others are not looked at again. */
+const viewerFor = derived((snapshot: Snapshot, requirements: readonly Requirement[]) => {
+  const pairs = requirements.flatMap((requirement) =>
+    requiredCells(snapshot, requirement).cells.flatMap((cell) =>
+      guardsIn(cell, requirement).map((guard) => ({ cell, guard })),
+    ),
+  );
+  const selecting = [
+    ...requirements,
+    ...unique(pairs.map(({ guard }) => guard)).flatMap(criteriaOf),
+  ];
+  const named = namedValues([
+    ...selecting.flatMap(({ namespaceSelector }) => requirementsOf(namespaceSelector)),
+    { key: NAMESPACE_NAME_LABEL, operator: 'In', values: requirements.flatMap(exemptNamespaces) },
+  ]);
+  const probes = probesFor(snapshot, pairs);
+
+  return memoize(({ metadata: { name, labels = {} } }: NamespaceObject) => {
+    const seen = Object.entries(labels)
+      .filter(([key]) => named.has(key))
+      .map(([key, value]) => (named.get(key)?.has(value) ? `${key}=${value}` : key));
+    const answers = probes.map((probe) => probe(name)).join();
+    return { name, labels, answers, signature: `${seen.sort().join()} ${answers}` };
+  });
+});
+
+export const groupNamespaces = derived(
+  (snapshot: Snapshot, requirements: readonly Requirement[]): Grouping => {
+    const view = viewerFor(snapshot, requirements);
+    const groups = new Map<string, NamespaceGroup>();
+    const members = snapshot.namespaces.map(view).map((namespace) => {
+      const group = groups.get(namespace.signature) ?? namespace;
+      groups.set(namespace.signature, group);
+      return { name: namespace.name, group };
+    });
+    return { groups: [...groups.values()], members };
+  },
+);
+
+export const groupsSelectedBy = derived(
+  ({ groups }: Grouping, selector: LabelSelector): ReadonlySet<NamespaceGroup> =>
+    new Set(groups.filter(({ labels }) => selects(selector, { labels }))),
+);
+
+/** The names in some groups, in order. */
+export function namesIn({ members }: Grouping, groups: readonly NamespaceGroup[]): string[] {
+  if (groups.length === 0) return [];
+  const wanted = new Set(groups);
+  return members.filter(({ group }) => wanted.has(group)).map(({ name }) => name);
+}
