@@ -97,7 +97,7 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
           endpoint,
           request.version,
           request.name,
-          request.namespace && `in ${request.namespace}`,
+          request.namespace && request.resource !== 'namespaces' && `in ${request.namespace}`,
         ]
           .filter(Boolean)
           .join(' ')}

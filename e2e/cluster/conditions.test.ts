@@ -8,7 +8,6 @@ import { explain } from '@/lib/questions/simulator/explain';
 import type { Request } from '@/lib/questions/simulator/request';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
-/** These must be decided wherever the whole object is known. */
 const ORDINARY = [
   "object.metadata.name == 'web'",
   "object.metadata.namespace == 'default'",
@@ -63,9 +62,12 @@ const ORDINARY = [
   "object.command[0] == 'sh'",
 ];
 
-const TRICKY = [
+const ASKING_THE_AUTHORIZER = [
   "authorizer.group('').resource('pods').check('create').allowed()",
   "!authorizer.requestResource.check('breakglass').allowed()",
+];
+
+const TRICKY = [
   "object.?metadata.?labels.?app.orValue('') == 'web'",
   "object.metadata.labels[?'skip'].hasValue()",
   'namespaceObject == null',
@@ -113,12 +115,14 @@ const TRICKY = [
   "timestamp('2026-01-01T00:00:00Z') + duration('1h') > timestamp('2026-01-01T00:30:00Z')",
   "has(request.userInfo.extra) && 'a' in request.userInfo.extra",
   "request.options.kind == 'CreateOptions'",
+  'request.options == null',
+  "request.userInfo.uid == '1'",
   'object.spec.targetCPUUtilizationPercentage == 50',
   'has(object.spec.metrics)',
   'object.stdin == true',
 ];
 
-const EXPRESSIONS = [...ORDINARY, ...TRICKY];
+const EXPRESSIONS = [...ORDINARY, ...TRICKY, ...ASKING_THE_AUTHORIZER];
 const metadata = { name: 'web', labels: { app: 'web' } };
 const pod = {
   apiVersion: 'v1',
@@ -286,7 +290,11 @@ describe.each(CASES)('$title', ({ method, path, request, isWhole }) => {
     backend.reviews.length = 0;
     await plane.request(method, path, request.operation === 'CREATE' ? request.object : undefined);
     const reallyCalled = backend.reviews.map((review) => review.path.slice(1));
-    const userInfo = { username: 'admin', groups: ['system:masters', 'system:authenticated'] };
+    const userInfo = {
+      username: 'admin',
+      uid: '1',
+      groups: ['system:masters', 'system:authenticated'],
+    };
     const { called, undecided } = explain(snapshot, { dryRun: true, userInfo, ...request });
     results = EXPRESSIONS.map((expression, index) => ({
       expression,
@@ -305,8 +313,10 @@ describe.each(CASES)('$title', ({ method, path, request, isWhole }) => {
     expect(results.filter(({ real, ours }) => ours !== 'unknown' && ours !== real)).toEqual([]);
   });
 
-  test(isWhole ? 'decides ordinary expressions' : 'decides those about the request', () => {
-    const due = ORDINARY.filter((expression) => isWhole || !expression.includes('object'));
+  test(isWhole ? 'decides all but the authorizer' : 'decides those about the request', () => {
+    const due = isWhole
+      ? [...ORDINARY, ...TRICKY]
+      : ORDINARY.filter((expression) => !expression.includes('object'));
     expect(
       results.filter(({ expression, ours }) => ours === 'unknown' && due.includes(expression)),
     ).toEqual([]);

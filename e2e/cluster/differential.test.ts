@@ -1,11 +1,18 @@
 // Random webhooks and requests on a real API server, set against the simulator and the matrix.
 // For a longer run: SEED=7 REQUESTS=5000 npx vitest run e2e/cluster/differential.test.ts
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { coverageFaults, fieldFaults, simulatorFaults } from '@/e2e/differential/compare';
+import {
+  coverageFaults,
+  doubtFaults,
+  pasteFaults,
+  fieldFaults,
+  simulatorFaults,
+} from '@/e2e/differential/compare';
 import { generateRounds } from '@/e2e/differential/generate';
 import {
   install,
-  observe,
+  minorVersionOf,
+  observeAll,
   observePaste,
   readSnapshot,
   startBackends,
@@ -53,16 +60,17 @@ test(
     const results = new Set<string>();
     const reached = new Set<string>();
     const disagreements = [];
-    for (const { configurations, requests } of generateRounds(SEED, REQUESTS)) {
+    const rounds = generateRounds(SEED, REQUESTS, await minorVersionOf(plane));
+    for (const { configurations, requests } of rounds) {
       await install(plane, backends, configurations);
       const snapshot = await readSnapshot(plane);
-      for (const planned of requests) {
-        backends.reviews.length = 0;
-        const observed = await observe(plane, backends, planned);
+      for (const observed of await observeAll(plane, backends, requests)) {
         const explanation = explain(snapshot, observed.request);
         const faults = [
           ...simulatorFaults(snapshot, explanation, observed),
           ...coverageFaults(snapshot, observed),
+          ...pasteFaults(snapshot, observed),
+          ...doubtFaults(explanation),
         ];
         if (faults.length > 0) disagreements.push({ faults, ...explanation.request });
 
@@ -75,13 +83,13 @@ test(
         ).length;
         totals.refusals += Number(observed.refusal !== undefined);
         totals.undecided += explanation.undecided.length;
-        if (observed.calls.length > 0) reached.add(planned.subresource || planned.target.resource);
+        if (observed.calls.length > 0)
+          reached.add(observed.request.subresource || observed.request.resource);
       }
     }
     console.info({ seed: SEED, ...totals, disagreements: disagreements.length });
 
     expect(disagreements.slice(0, 5)).toEqual([]);
-    expect(totals.undecided / totals.calls).toBeLessThan(0.02);
     expect(totals.converted).toBeGreaterThan(0);
     expect(totals.refusals).toBeGreaterThan(0);
     expect([...results]).toEqual(expect.arrayContaining(['admitted', 'unchecked', 'refused']));

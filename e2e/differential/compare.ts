@@ -10,7 +10,8 @@ import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
 import { callOf, type Call } from '@/lib/analysis/report/coverage-document';
 import { unique } from '@/lib/base/collections';
 import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
-import type { Explanation } from '@/lib/questions/simulator/explain';
+import { explainAdmission, type Explanation } from '@/lib/questions/simulator/explain';
+import { requestForManifest } from '@/lib/questions/simulator/manifests';
 import { toAdmissionRequest } from '@/lib/questions/simulator/request';
 import type { Observation } from './observe';
 
@@ -122,4 +123,25 @@ export function fieldFaults(request: AdmissionRequest, reviewed: object): string
     const real = evaluate(question, open({ object: reviewed })).is;
     return !possibilities.some((known) => [real, 'unknown'].includes(evaluate(question, known).is));
   });
+}
+
+/** The same request, from a person who pastes only its manifest. */
+export function pasteFaults(snapshot: Snapshot, observed: Observation): string[] {
+  const { subresource, object, oldObject, operation, namespace, userInfo } = observed.request;
+  if (subresource) return [];
+  const request = requestForManifest(snapshot, object ?? oldObject, {
+    operation,
+    namespace,
+    userInfo,
+  });
+  const faults = simulatorFaults(snapshot, explainAdmission(snapshot, request), observed);
+  return faults.map((fault) => `as a manifest, ${fault}`);
+}
+
+/** With the whole request, only what a built-in conversion makes of the object is unknown. */
+export function doubtFaults({ request, undecided }: Explanation): string[] {
+  const isConverted = ['events', 'horizontalpodautoscalers'].includes(request.resource);
+  // The options of a CONNECT are its object, and they are not given.
+  if (isConverted || request.operation === 'CONNECT') return [];
+  return undecided.map(({ message }) => `undecided: ${message}`);
 }

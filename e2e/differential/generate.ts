@@ -2,28 +2,34 @@
 import fc, { type Arbitrary } from 'fast-check';
 import type { UserInfo } from '@/lib/analysis/admission/request';
 import { unique, uniqueBy } from '@/lib/base/collections';
+import { rule } from '@/lib/model/examples/builders';
 import {
   NAMESPACE_NAME_LABEL,
   OPERATIONS,
   type Labels,
   type LabelSelector,
+  type MatchCondition,
   type Operation,
   type RuleManifest,
   type WebhookManifest,
 } from '@/lib/model/snapshot/objects';
 import type { WebhookType } from '@/lib/model/snapshot/snapshot';
+import { LIBRARIES, shown } from './libraries';
 import { LABEL_VALUES, NAMED_LABELS, TARGETS, USERS, type Place } from './world';
+
+type PlannedWebhook = Partial<WebhookManifest> & { readonly isDead?: boolean };
 
 export interface PlannedConfiguration {
   readonly type: WebhookType;
   readonly name: string;
-  readonly webhooks: readonly (Partial<WebhookManifest> & { readonly isDead?: boolean })[];
+  readonly webhooks: readonly PlannedWebhook[];
 }
 
 export interface PlannedRequest extends Place {
   readonly operation: Operation;
   readonly subresource: string;
   readonly labels: Labels;
+  readonly annotations: Labels;
   readonly userInfo: UserInfo;
 }
 
@@ -51,6 +57,9 @@ const CONDITIONS = [
   "oldObject.metadata.labels.tier == 'web'",
   "object.apiVersion.endsWith('v1')",
   'object.spec.replicas > 2',
+  "object.?metadata.?labels.?env.orValue('dev') == 'dev'",
+  "oldObject.?metadata.labels[?'tier'].hasValue()",
+  "request.?subResource.optMap(name, name == 'status').orValue(true)",
 ];
 
 const SUBRESOURCE_OPERATIONS: Readonly<Record<string, Operation>> = {
@@ -119,26 +128,59 @@ const anyRule: Arbitrary<RuleManifest> = anyTarget.chain(({ resource, served, re
   );
 });
 
-const anyWebhook = fc.record({
-  rules: fc.array(anyRule, { minLength: 1, maxLength: 3 }),
-  matchPolicy: pick('Exact', 'Equivalent', undefined),
-  failurePolicy: pick('Fail', 'Ignore', 'Ignore'),
-  isDead: fc.nat(7).map((roll) => roll === 0),
-  namespaceSelector: sometimes(selectorOver({ ...LABEL_VALUES, [NAMESPACE_NAME_LABEL]: NAMES })),
-  objectSelector: sometimes(selectorOver(LABEL_VALUES)),
-  matchConditions: sometimes(
-    some(CONDITIONS, 2).map((expressions) =>
-      expressions.map((expression, index) => ({ name: `condition-${index}`, expression })),
-    ),
-  ),
-});
+/** The length of a value tells true from false, and many others apart. */
+function anyLibraryCondition(minorVersion: number): Arbitrary<string> {
+  return pick(...LIBRARIES.filter(({ since }) => since < minorVersion)).chain((library) =>
+    fc
+      .tuple(pick(...library.expressions), fc.nat(1))
+      .map(([expression, rest]) => `size(${shown(library, expression)}) % 2 == ${rest}`),
+  );
+}
 
-const anyConfiguration: Arbitrary<PlannedConfiguration> = fc.record({
-  type: pick('mutating', 'validating'),
-  // Byte order, numeric order and the order of creation all differ.
-  name: fc.tuple(pick('a', 'a-', 'a.'), fc.nat(30)).map((parts) => parts.join('')),
-  webhooks: fc.array(anyWebhook, { minLength: 1, maxLength: 4 }),
-});
+function named(expressions: readonly string[]): MatchCondition[] {
+  return expressions.map((expression, index) => ({ name: `condition-${index}`, expression }));
+}
+
+const anyWebhook = (libraryCondition: Arbitrary<string>): Arbitrary<PlannedWebhook> =>
+  fc.record({
+    rules: fc.array(anyRule, { minLength: 1, maxLength: 3 }),
+    matchPolicy: pick('Exact', 'Equivalent', undefined),
+    failurePolicy: pick('Fail', 'Ignore', 'Ignore'),
+    isDead: fc.nat(7).map((roll) => roll === 0),
+    namespaceSelector: sometimes(selectorOver({ ...LABEL_VALUES, [NAMESPACE_NAME_LABEL]: NAMES })),
+    objectSelector: sometimes(selectorOver(LABEL_VALUES)),
+    matchConditions: sometimes(
+      fc.oneof(some(CONDITIONS, 2), some(CONDITIONS, 2), exactly(1, libraryCondition)).map(named),
+    ),
+  });
+
+/** These match every request, so that each one meets a few library functions. */
+function libraryConfiguration(condition: Arbitrary<string>): Arbitrary<PlannedConfiguration> {
+  const rules = [
+    rule({ apiGroups: ['*'], apiVersions: ['*'], resources: ['*/*'], operations: ['*'] }),
+  ];
+  return exactly(4, condition).map((expressions) => ({
+    type: 'validating',
+    name: 'libraries',
+    webhooks: expressions.map((each) => ({
+      rules,
+      failurePolicy: 'Ignore',
+      matchConditions: named([each]),
+    })),
+  }));
+}
+
+const anyConfiguration = (libraryCondition: Arbitrary<string>): Arbitrary<PlannedConfiguration> =>
+  fc.record({
+    type: pick('mutating', 'validating'),
+    // Byte order, numeric order and the order of creation all differ.
+    name: fc.tuple(pick('a', 'a-', 'a.'), fc.nat(30)).map((parts) => parts.join('')),
+    webhooks: fc.array(anyWebhook(libraryCondition), { minLength: 1, maxLength: 4 }),
+  });
+
+const anyTexts = fc.record(
+  Object.fromEntries(LIBRARIES.map(({ name, texts }) => [name, pick(...texts)])),
+);
 
 const anyRequest: Arbitrary<PlannedRequest> = anyTarget.chain((target) =>
   pick(...target.served).chain((via) =>
@@ -156,6 +198,7 @@ const anyRequest: Arbitrary<PlannedRequest> = anyTarget.chain((target) =>
         namespace: target.namespaced ? pick(...NAMES) : pick(''),
         name: pick(...NAMES),
         labels: pick(...Object.values(NAMED_LABELS)),
+        annotations: anyTexts,
         userInfo: pick(...USERS),
       })
       .map(({ action, name, ...rest }) => {
@@ -170,11 +213,12 @@ function exactly<T>(length: number, item: Arbitrary<T>): Arbitrary<T[]> {
 }
 
 /** Each round has about forty webhooks of its own. */
-export function generateRounds(seed: number, requests: number): Round[] {
+export function generateRounds(seed: number, requests: number, minorVersion: number): Round[] {
+  const condition = anyLibraryCondition(minorVersion);
   const round = fc.record({
-    configurations: exactly(16, anyConfiguration).map((all) =>
-      uniqueBy(all, ({ type, name }) => `${type} ${name}`),
-    ),
+    configurations: fc
+      .tuple(exactly(16, anyConfiguration(condition)), libraryConfiguration(condition))
+      .map((all) => uniqueBy(all.flat(), ({ type, name }) => `${type} ${name}`)),
     requests: exactly(REQUESTS_PER_ROUND, anyRequest),
   });
   const numRuns = Math.ceil(requests / REQUESTS_PER_ROUND);

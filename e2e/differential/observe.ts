@@ -11,6 +11,7 @@ import type { ControlPlane } from '@/e2e/support/control-plane';
 import { sourceFor } from '@/e2e/support/live-source';
 import type { UserInfo } from '@/lib/analysis/admission/request';
 import { unique } from '@/lib/base/collections';
+import { memoize, memoizeByText } from '@/lib/base/memoize';
 import { rule, webhook } from '@/lib/model/examples/builders';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import { apiVersionOf } from '@/lib/model/snapshot/objects';
@@ -32,6 +33,11 @@ type Manifest = NonNullable<Request['object']>;
 
 const configurationsOf = (type: string): string =>
   `/apis/admissionregistration.k8s.io/v1/${type}webhookconfigurations`;
+
+export async function minorVersionOf(plane: ControlPlane): Promise<number> {
+  const { body } = await plane.request<{ gitVersion: string }>('GET', '/version');
+  return Number(body.gitVersion.split('.')[1]);
+}
 
 export async function readSnapshot(plane: ControlPlane): Promise<Snapshot> {
   return buildSnapshot(await sourceFor(plane.kubeconfig).read());
@@ -56,7 +62,10 @@ export async function awaitConfigurations(plane: ControlPlane, type: string): Pr
   };
   const collection = configurationsOf(type);
   await plane.request('POST', collection, { metadata: { name: '0' }, webhooks: [sentinel] });
-  await vi.waitUntil(async () => (await probe()).includes(expression), { timeout: 30_000 });
+  await vi.waitUntil(async () => (await probe()).includes(expression), {
+    timeout: 30_000,
+    interval: 10,
+  });
   await plane.request('DELETE', `${collection}/0`);
 }
 
@@ -99,9 +108,12 @@ export async function install(
     const { body } = await plane.request<{
       items: { metadata: { name: string }; webhooks?: [] }[];
     }>('GET', configurationsOf(type));
-    for (const { metadata } of body.items.filter(({ webhooks }) => webhooks)) {
-      await plane.request('DELETE', `${configurationsOf(type)}/${metadata.name}`);
-    }
+    const installed = body.items.filter(({ webhooks }) => webhooks);
+    await Promise.all(
+      installed.map(({ metadata }) =>
+        plane.request('DELETE', `${configurationsOf(type)}/${metadata.name}`),
+      ),
+    );
   }
   for (const type of types) {
     for (const { name, webhooks } of configurations.filter((each) => each.type === type)) {
@@ -119,11 +131,16 @@ export async function install(
   }
 }
 
+/** Every write is a dry run, so an object is read only once. */
+const storedIn = memoize((plane: ControlPlane) =>
+  memoizeByText(Infinity, async (path) => (await plane.request<Manifest>('GET', path)).body),
+);
+
 async function objectsFor(
   plane: ControlPlane,
   planned: PlannedRequest,
 ): Promise<{ object?: Manifest; oldObject?: Manifest }> {
-  const { operation, subresource, name, labels, target } = planned;
+  const { operation, subresource, name, labels, annotations, target } = planned;
   const metadata = { name };
   if (operation === 'CONNECT') return {};
   if (subresource === 'eviction') {
@@ -132,16 +149,17 @@ async function objectsFor(
   if (subresource === 'binding') {
     return { object: { apiVersion: 'v1', kind: 'Binding', metadata, target: { name: 'node' } } };
   }
-  if (operation === 'CREATE') return { object: manifestAt(planned, labels) as Manifest };
+  if (operation === 'CREATE')
+    return { object: manifestAt(planned, labels, annotations) as Manifest };
 
   const path = `${collectionPath(planned)}/${name}${subresource === 'scale' ? '/scale' : ''}`;
-  const { body: oldObject } = await plane.request<Manifest>('GET', path);
+  const oldObject = await storedIn(plane)(path);
   if (operation === 'DELETE') return { oldObject };
   // Other subresources drop a change of labels between the mutating and the validating phase.
   const keepsLabels = !subresource || target.kind === 'Namespace';
   const object = {
     ...oldObject,
-    metadata: { ...oldObject.metadata, ...(keepsLabels && { labels }) },
+    metadata: { ...oldObject.metadata, ...(keepsLabels && { labels, annotations }) },
   };
   return { object, oldObject };
 }
@@ -179,7 +197,7 @@ export async function observePaste(
 
 const METHODS = { CREATE: 'POST', UPDATE: 'PUT', DELETE: 'DELETE', CONNECT: 'POST' };
 
-export async function observe(
+async function observe(
   plane: ControlPlane,
   backends: Backends,
   planned: PlannedRequest,
@@ -224,4 +242,22 @@ export async function observe(
     calls,
     refusal,
   };
+}
+
+const CONCURRENCY = 16;
+
+/** In any order. */
+export async function observeAll(
+  plane: ControlPlane,
+  backends: Backends,
+  requests: readonly PlannedRequest[],
+): Promise<Observation[]> {
+  backends.reviews.length = 0;
+  const waiting = requests.values();
+  const observations: Observation[] = [];
+  const senders = Array.from({ length: CONCURRENCY }, async () => {
+    for (const planned of waiting) observations.push(await observe(plane, backends, planned));
+  });
+  await Promise.all(senders);
+  return observations;
 }

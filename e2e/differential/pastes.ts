@@ -136,11 +136,14 @@ export const EVERYDAY = [
   "'system:serviceaccounts' in request.userInfo.groups",
   "request.userInfo.groups.exists(g, g == 'system:serviceaccounts:default')",
   '!has(object.metadata.ownerReferences)',
+  "has(object.metadata.labels) && 'app' in object.metadata.labels",
+  "has(object.metadata.annotations) && 'skip' in object.metadata.annotations",
+  "object.metadata.?labels.app.orValue('') == 'web'",
+  "object.metadata.annotations['skip'] == 'true'",
+  "object.metadata.?annotations.orValue({}).exists(key, key.startsWith('sk'))",
 ];
 
 const ON_WHAT_IS_FILLED_IN = [
-  "has(object.metadata.labels) && 'app' in object.metadata.labels",
-  "has(object.metadata.annotations) && 'skip' in object.metadata.annotations",
   "object.spec.type == 'ClusterIP'",
   'object.spec.replicas > 0',
   'has(object.spec.paused)',
@@ -150,6 +153,8 @@ const ON_WHAT_IS_FILLED_IN = [
   "object.metadata.labels.env == 'dev'",
   "object.spec.containers.all(c, c.imagePullPolicy == 'IfNotPresent')",
   'size(object.spec.tolerations) == 1',
+  "object.spec.tolerations.all(t, t.key == 'spot')",
+  "object.spec.?type.orValue('none') == 'none'",
   "oldObject.metadata.labels.app == 'web'",
   'object.metadata.labels == oldObject.metadata.labels',
   "oldObject.data.mode == 'old'",

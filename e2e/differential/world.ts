@@ -169,11 +169,15 @@ export function collectionPath({ target, via, namespace }: Place): string {
   return `${root}${namespace && `/namespaces/${namespace}`}/${target.resource}`;
 }
 
-export function manifestAt({ target, via, namespace, name }: Place, labels: Labels): object {
+export function manifestAt(
+  { target, via, namespace, name }: Place,
+  labels: Labels,
+  annotations?: Labels,
+): object {
   return {
     apiVersion: apiVersionOf(via),
     kind: target.kind,
-    metadata: { name, labels },
+    metadata: { name, labels, annotations },
     ...target.body?.(via, namespace),
   };
 }

@@ -77,6 +77,7 @@ export interface ControlPlane {
   readonly kubeconfig: string;
   readonly context: string;
   readonly server: string;
+  readonly etcdUrl: string;
   /** The administrator's. */
   readonly token: string;
   /** Signs the API server's certificate, and client certificates that it accepts. */
@@ -297,6 +298,7 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
     kubeconfig,
     context,
     server,
+    etcdUrl,
     token,
     authority,
     serving,

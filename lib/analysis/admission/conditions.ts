@@ -1,13 +1,12 @@
 // Mirrors k8s.io/apiserver: admission/plugin/webhook/matchconditions.
 import type { FailurePolicy, MatchCondition } from '@/lib/model/snapshot/objects';
-import { evaluate } from './cel/evaluate';
+import { evaluate, type Limits, type Truth } from './cel/evaluate';
 import type { Open } from './cel/knowledge';
-import type { Truth } from './cel/term';
 import { skipped, undecided, type Verdict } from './verdict';
 
-function evaluateInAll(expression: string, possibilities: readonly Open[]): Truth {
+function evaluateInAll(expression: string, possibilities: readonly Open[], limits: Limits): Truth {
   return possibilities
-    .map((variables) => evaluate(expression, variables))
+    .map((variables) => evaluate(expression, variables, limits))
     .reduce((a, b) =>
       a.is === b.is
         ? a
@@ -20,11 +19,12 @@ export function matchConditions(
   conditions: readonly MatchCondition[],
   failurePolicy: FailurePolicy,
   possibilities: readonly Open[],
+  limits: Limits,
 ): Verdict | undefined {
   const results = conditions.map(({ name, expression }) => ({
     name,
     why: '',
-    ...evaluateInAll(expression, possibilities),
+    ...evaluateInAll(expression, possibilities, limits),
   }));
   const [untrue, failed, open] = ['false', 'error', 'unknown'].map((is) =>
     results.find((each) => each.is === is),

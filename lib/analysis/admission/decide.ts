@@ -9,6 +9,9 @@ import { matchNamespaceSelector, matchObjectSelector } from './selectors';
 import { variablesFor } from './variables';
 import { skipped, undecided, type RuleMatch, type Verdict } from './verdict';
 
+/** A condition is evaluated for each of thousands of cells, where it has no object to go through. */
+const MAX_COST_IN_A_CELL = 5000;
+
 /** What stands between a request and a rule that matches it. Undefined where nothing does. */
 export type Obstacle = Verdict | undefined;
 
@@ -27,10 +30,16 @@ export function conditionObstacle(
   subject: Webhook | Policy,
   request: AdmissionRequest,
   match: RuleMatch,
+  snapshot: Snapshot,
 ): Obstacle {
   if (subject.matchConditions.length === 0) return undefined;
   const variables = variablesFor(request, match.sent);
-  return matchConditions(subject.matchConditions, subject.failurePolicy, variables);
+  const isSingle = request.object ?? request.oldObject ?? request.manifest;
+  return matchConditions(subject.matchConditions, subject.failurePolicy, variables, {
+    maxCost: isSingle ? undefined : MAX_COST_IN_A_CELL,
+    minorVersion: () =>
+      Number(/^v?1\.(\d+)/.exec(snapshot.cluster.serverVersion ?? '')?.[1] ?? Infinity),
+  });
 }
 
 export function missVerdict(

@@ -86,5 +86,9 @@ export function matchPolicy(
   const obstacles = [policy, binding].flatMap((criteria) =>
     narrowingObstacles(criteria, request, snapshot),
   );
-  return settle(match, [...obstacles, conditionObstacle(policy, request, match)], request);
+  return settle(
+    match,
+    [...obstacles, conditionObstacle(policy, request, match, snapshot)],
+    request,
+  );
 }

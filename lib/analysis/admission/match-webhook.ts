@@ -40,7 +40,7 @@ export function matchWebhook(
 
   const obstacles = [
     ...selectorObstacles(webhook, request, snapshot),
-    conditionObstacle(webhook, request, match),
+    conditionObstacle(webhook, request, match, snapshot),
   ];
   if (match.converted && webhook.matchPolicy === 'Exact') {
     // Exact is the reason only if nothing else would have skipped the webhook anyway.

@@ -1,23 +1,34 @@
-// The library has no cost limit of its own, so cost is bounded before anything runs.
-import type { Extent } from './knowledge';
-import type { Survey } from './syntax';
+// Cost is counted roughly as the API server counts it, and paid before the work is done.
+import { memoize } from '@/lib/base/memoize';
+import { isDictionary, isList, Opaque, Optional, type Value } from './values';
 
-const MAX_STEPS = 200_000;
-const MAX_CHARACTERS = 20_000_000;
-const MAX_LOOPS = 6;
+/** The API server fails an expression at 1,000,000. Stopping well short leaves room to miscount. */
+export const MAX_COST = 250_000;
 
-/** Their result can be as long as the product of their arguments. */
-const GROWING_FUNCTIONS = ['replace', 'join'];
+export const CHARACTER_COST = 0.1;
 
-/** Judges by the worst that a term of this shape could do with values of that extent. */
-export function isTooCostly(shape: Survey, read: Extent): boolean {
-  const { nodes, loops, loopDepth, functions, copies } = shape;
-  const growing = functions.filter((name) => GROWING_FUNCTIONS.includes(name)).length;
-  if (loops + growing === 0) return false;
-  if (loops > MAX_LOOPS) return true;
+/** Unlike an error, this is not outweighed by the other side of `||` or `&&`. */
+export class TooCostly {}
 
-  const characters = copies * Math.max(2, read.characters) ** (growing + 1);
-  const items = Math.max(2, read.items, functions.includes('split') ? characters : 0);
-  const turns = (copies * items) ** loopDepth;
-  return turns * nodes > MAX_STEPS || turns * characters > MAX_CHARACTERS;
+export class Budget {
+  constructor(private left: number) {}
+
+  spend(cost: number): void {
+    this.left -= cost;
+    if (this.left < 0) throw new TooCostly();
+  }
+}
+
+const containerWeight = memoize((container: Iterable<Value> & object): number =>
+  [...container].reduce((sum: number, item) => sum + weightOf(item), 1),
+);
+
+/** The cost of reading all of a value. */
+export function weightOf(value: Value): number {
+  if (typeof value === 'string' || value instanceof Uint8Array) {
+    return 1 + value.length * CHARACTER_COST;
+  }
+  if (value instanceof Optional) return weightOf(value.value ?? null);
+  if (value instanceof Opaque) return weightOf(value.identity);
+  return isList(value) || isDictionary(value) ? containerWeight(value) : 1;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from './evaluate';
-import { ABSENT, open } from './knowledge';
+import { ABSENT, open, openList } from './knowledge';
 
 const times = <T>(length: number, item: (index: number) => T) =>
   Array.from({ length }, (_, index) => item(index));
@@ -8,6 +8,7 @@ const times = <T>(length: number, item: (index: number) => T) =>
 describe('three-valued logic', () => {
   const known = open({
     object: { nothing: null },
+    some: openList(['a']),
     request: open({ name: 'web', namespace: ABSENT }),
   });
   const TERMS = { T: 'true', F: 'false', E: 'object.missing', U: 'request.dryRun' };
@@ -48,12 +49,37 @@ describe('three-valued logic', () => {
     ['has(params.limit)', 'unknown'],
     ["[{'name': 'x'}].exists(request, request.name == 'x')", 'true'],
     ["authorizer.path('/').check('get').allowed()", 'unknown'],
-    ["quantity('1').isInteger()", 'unknown'],
-    ['request.name', 'unknown'],
+    ["authorizer.path('/').check('get').allowed() || true", 'true'],
+    ["request.?name.orValue('') == 'web'", 'true'],
+    ['request.?namespace.hasValue()', 'false'],
+    ['request.?dryRun.orValue(false)', 'unknown'],
+    ["request.?name.orValue(request.uid) == 'web'", 'true'],
+    ["'name' in request", 'true'],
+    ["request.exists(key, key == 'name')", 'true'],
+    ["request.all(key, key == 'name')", 'unknown'],
+    ["'a' in some", 'true'],
+    ["'b' in some", 'unknown'],
+    ["some.all(item, item == 'b')", 'false'],
+    ["some.exists(at, item, at == 0 && item == 'a')", 'unknown'],
+    ["some[0] == 'a'", 'unknown'],
+    ["some.filter(item, item == 'a').size() == 1", 'unknown'],
+    ["[request] == [{'name': 'web'}]", 'unknown'],
+    ["request.name // isn't .?optional\n  == 'web'", 'true'],
+    ['request.name.futureFunction()', 'unknown'],
+    ['request.name', 'error'],
     ['not CEL (', 'unknown'],
   ])('%s is %s', (expression, truth) => {
     expect(evaluate(expression, known).is).toBe(truth);
   });
+});
+
+test.each([
+  ["isSemver('1.2.3')", 32, { is: 'unknown', why: 'isSemver() needs Kubernetes 1.33' }],
+  ["isSemver('1.2.3')", 33, { is: 'true' }],
+  ['[1].all(at, item, at < item)', 31, { is: 'unknown', why: 'all() needs Kubernetes 1.32' }],
+  ['[1, 2].includes(2)', 37, { is: 'true' }],
+])('%s on Kubernetes 1.%d', (expression, minor, truth) => {
+  expect(evaluate(expression, open(), { minorVersion: () => minor })).toEqual(truth);
 });
 
 describe('the cost bound', () => {
@@ -79,6 +105,7 @@ describe('the cost bound', () => {
     "(object.spec.containers + object.spec.containers).all(c, c.env.exists(e, e.name == 'SETTING_1'))",
     "object.metadata.labels.app.replace('w', 'd') == 'deb'",
     "object.rows.exists(row, row == '1999')",
+    "!object.metadata.annotations.applied.matches('^(x+)+y$')",
   ])('lets through %s', (expression) => {
     expect(evaluate(expression, known)).toEqual({ is: 'true' });
   });
@@ -90,6 +117,9 @@ describe('the cost bound', () => {
     ['loops nested over literals', `${`${digits}.all(x, `.repeat(6)}true${')'.repeat(6)}`],
     ['a square of a long list', 'object.rows.all(a, object.rows.all(b, a != b || true))'],
     ['a loop over the letters of a text', `${text}.split('').all(a, a == 'x')`],
+    ['a huge range', 'lists.range(1000000000).size() > 0'],
+    ['a search that starts over at each letter', `${text}.findAll('x*y|x').size() > 0`],
+    ['a square of a set', 'sets.equivalent(object.rows, object.rows) || true'],
     ['a long text searched in a long loop', `object.rows.exists(row, ${text}.matches(row))`],
     ['a text put into itself', `${text}.replace('x', ${text}).size() > 0`],
     ['a text multiplied by each loop', `[${text}]${'.map(a, a+a+a+a+a+a+a)'.repeat(6)}.size() > 0`],
@@ -105,7 +135,7 @@ describe('the cost bound', () => {
   });
 
   test('gives up on a very long expression', () => {
-    expect(evaluate(`${'true && '.repeat(1000)}true`, known).is).toBe('unknown');
+    expect(evaluate(`${'true && '.repeat(3000)}true`, known).is).toBe('unknown');
   });
 
   test.each([40, 2000])('survives brackets that are %d deep', (depth) => {

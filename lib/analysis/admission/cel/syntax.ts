@@ -1,126 +1,126 @@
-import type { parse } from '@bufbuild/cel';
-import { extentOf, NO_EXTENT, widest, type Extent, type Reference } from './knowledge';
+import { celUint, parse } from '@bufbuild/cel';
+import type { Value } from './values';
 
-export type Expr = ReturnType<typeof parse>['expr'];
-
-/** What an expression reads and calls, and the shape that decides its cost. */
-export interface Survey {
-  readonly references: Reference[];
-  readonly functions: string[];
-  nodes: number;
-  loops: number;
-  loopDepth: number;
-  literals: Extent;
-  /** How many times over a value could be repeated, by `+` or in a literal. */
-  copies: number;
+/** An index, an item or a key. It is optional when it is written after a `?`. */
+export interface Part {
+  readonly node: Node;
+  readonly isOptional: boolean;
 }
 
-function constantOf({ exprKind }: Expr): { case?: string; value?: unknown } | undefined {
-  return exprKind.case === 'constExpr' ? exprKind.value.constantKind : undefined;
+/** A chain of fields and indexes, such as `a.?b[0].c`. With `isTest` it stands in `has()`. */
+export interface Access {
+  readonly kind: 'access';
+  readonly operand: Node;
+  readonly steps: readonly Part[];
+  readonly isTest: boolean;
 }
 
-/** `a.b['c']` as `[a, b, c]`. Undefined for anything but a chain of constant names. */
-function pathOf({ exprKind }: Expr): string[] | undefined {
-  const extend = (operand: Expr | undefined, field: unknown): string[] | undefined => {
-    const path = operand && pathOf(operand);
-    return path && typeof field === 'string' ? [...path, field] : undefined;
-  };
-  if (exprKind.case === 'identExpr') return [exprKind.value.name];
-  if (exprKind.case === 'selectExpr') return extend(exprKind.value.operand, exprKind.value.field);
-  if (exprKind.case !== 'callExpr' || exprKind.value.function !== '_[_]') return undefined;
-  const [operand, index] = exprKind.value.args;
-  return extend(operand, index && constantOf(index)?.value);
+/** Operators and macros are calls too. */
+export interface Call {
+  readonly kind: 'call';
+  readonly name: string;
+  readonly target?: Node;
+  readonly args: readonly Node[];
 }
 
-/** The variable in which a macro gathers its result. No expression can spell this name. */
-const ACCUMULATOR = '@result';
+export type Node =
+  | { readonly kind: 'constant'; readonly value: Value }
+  | { readonly kind: 'name'; readonly name: string }
+  | { readonly kind: 'list'; readonly items: readonly Part[] }
+  | { readonly kind: 'map'; readonly entries: readonly { key: Part; value: Node }[] }
+  | Access
+  | Call;
 
-/** Where in an expression a node stands. */
-interface Position {
-  /** The variables of the loops around it, outermost first, and how often each is repeated. */
-  readonly loops: readonly { readonly variable: string; repeats: number }[];
-  /** Its value goes into a larger one. */
-  readonly isBuiltOn?: boolean;
-  readonly isComparedToNull?: boolean;
+type Expr = ReturnType<typeof parse>['expr'];
+
+const MARK = '__hookscope';
+const OPTIONAL = `${MARK} ? ${MARK} : `;
+
+const TEXT_OR_COMMENT =
+  /(\/\/.*|\b[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"]*"|'[^']*')|"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/;
+
+/**
+ * The parser knows no optional syntax, so each such `?` becomes a marked `? :`, which likewise takes
+ * in all that follows it. Macros get a mark too, which keeps the parser from expanding them.
+ */
+function respell(expression: string): string {
+  const uncommented = expression.replace(new RegExp(TEXT_OR_COMMENT, 'g'), (found) =>
+    found.startsWith('//') ? '' : found,
+  );
+  const respellCode = (code: string): string =>
+    code
+      .replace(/([[{,])\s*\?/g, `$1${OPTIONAL}`)
+      .replace(/\.\s*\?\s*(\w+)/g, `[${OPTIONAL}'$1']`)
+      .replace(/\.\s*(all|exists|exists_one|existsOne|filter|map)\s*\(/g, `.$1${MARK}(`);
+  return uncommented
+    .split(TEXT_OR_COMMENT)
+    .map((piece, index) => (index % 2 === 0 ? respellCode(piece) : piece))
+    .join('');
 }
 
-export function survey(root: Expr): Survey {
-  const found: Survey = {
-    references: [],
-    functions: [],
-    nodes: 0,
-    loops: 0,
-    loopDepth: 0,
-    literals: NO_EXTENT,
-    copies: 1,
-  };
-  let concatenations = 0;
+function partOf(expr: Expr | undefined): Part {
+  const call = expr?.exprKind.case === 'callExpr' ? expr.exprKind.value : undefined;
+  const first = call?.args[0]?.exprKind;
+  const isOptional = first?.case === 'identExpr' && first.value.name === MARK;
+  return { node: nodeOf(isOptional ? call?.args[2] : expr), isOptional };
+}
 
-  function visitPath(path: string[], isPresenceTest: boolean, at: Position): void {
-    const loop = at.loops.findLast(({ variable }) => variable === path[0]);
-    if (loop) loop.repeats += Number(at.isBuiltOn === true);
-    else if (path[0] !== ACCUMULATOR) {
-      found.references.push({ path, presenceOnly: isPresenceTest || at.isComparedToNull === true });
+function access(operand: Node, step: Part, isTest = false): Access {
+  return operand.kind === 'access' && !operand.isTest
+    ? { ...operand, steps: [...operand.steps, step], isTest }
+    : { kind: 'access', operand, steps: [step], isTest };
+}
+
+function nodeOf(expr: Expr | undefined): Node {
+  if (!expr) throw new SyntaxError('An operand is missing');
+  const { case: kind, value } = expr.exprKind;
+  switch (kind) {
+    case 'constExpr': {
+      const { case: type, value: constant } = value.constantKind;
+      if (type === 'uint64Value') return { kind: 'constant', value: celUint(constant) };
+      return { kind: 'constant', value: type === 'nullValue' ? null : (constant as Value) };
     }
-  }
-
-  function visitCall(name: string, operands: readonly Expr[], at: Position): void {
-    const isGathering = operands.some((operand) => pathOf(operand)?.[0] === ACCUMULATOR);
-    const isConcatenation = name === '_+_' && !isGathering;
-    const isComparedToNull =
-      ['_==_', '_!=_'].includes(name) &&
-      operands.some((operand) => constantOf(operand)?.case === 'nullValue');
-    found.functions.push(name);
-    concatenations += Number(isConcatenation);
-    const isBuiltOn = at.isBuiltOn || isConcatenation;
-    for (const operand of operands) visit(operand, { ...at, isBuiltOn, isComparedToNull });
-  }
-
-  function visitLiteral(parts: readonly (Expr | undefined)[], { loops }: Position): void {
-    found.literals = widest(found.literals, { ...NO_EXTENT, items: parts.length });
-    for (const part of parts) visit(part, { loops, isBuiltOn: true });
-  }
-
-  function visit(expr: Expr | undefined, at: Position): void {
-    if (!expr) return;
-    found.nodes += 1;
-    const { case: kind, value } = expr.exprKind;
-    const path = pathOf(expr);
-    if (path) return visitPath(path, kind === 'selectExpr' && value.testOnly, at);
-
-    const { loops, isBuiltOn } = at;
-    switch (kind) {
-      case 'constExpr':
-        found.literals = widest(found.literals, extentOf(value.constantKind.value));
-        return;
-      case 'selectExpr':
-        return visit(value.operand, { loops, isBuiltOn });
-      case 'callExpr':
-        return visitCall(
-          value.function,
-          [...(value.target ? [value.target] : []), ...value.args],
-          at,
-        );
-      case 'listExpr':
-        return visitLiteral(value.elements, at);
-      case 'structExpr':
-        return visitLiteral(
-          value.entries.flatMap(({ keyKind, value }) =>
-            keyKind.case === 'mapKey' ? [keyKind.value, value] : [value],
-          ),
-          at,
-        );
-      case 'comprehensionExpr': {
-        const loop = { variable: value.iterVar, repeats: 0 };
-        visit(value.iterRange, { loops, isBuiltOn });
-        visit(value.loopStep, { loops: [...loops, loop], isBuiltOn });
-        found.loops += 1;
-        found.loopDepth = Math.max(found.loopDepth, loops.length + 1);
-        found.copies *= Math.max(1, loop.repeats);
-      }
+    case 'identExpr':
+      return { kind: 'name', name: value.name };
+    case 'selectExpr': {
+      const field: Part = { node: { kind: 'constant', value: value.field }, isOptional: false };
+      return access(nodeOf(value.operand), field, value.testOnly);
     }
+    case 'callExpr':
+      if (value.function === '_[_]') return access(nodeOf(value.args[0]), partOf(value.args[1]));
+      return {
+        kind: 'call',
+        name: value.function.replace(MARK, ''),
+        target: value.target && nodeOf(value.target),
+        args: value.args.map(nodeOf),
+      };
+    case 'listExpr':
+      return { kind: 'list', items: value.elements.map(partOf) };
+    case 'structExpr':
+      if (value.messageName) break;
+      return {
+        kind: 'map',
+        entries: value.entries.map(({ keyKind, value: entry }) => ({
+          key: partOf(keyKind.value as Expr),
+          value: nodeOf(entry),
+        })),
+      };
   }
+  throw new SyntaxError(`Unsupported ${kind}`);
+}
 
-  visit(root, { loops: [] });
-  return { ...found, copies: found.copies * (concatenations + 1) };
+/** Throws if it is not CEL. */
+export function parseExpression(expression: string): Node {
+  return nodeOf(parse(respell(expression)).expr);
+}
+
+/** For messages: `object.spec.replicas`. */
+export function describe(node: Node): string {
+  if (node.kind === 'name') return node.name;
+  if (node.kind !== 'access') return 'a value that is not known';
+  const steps = node.steps.map(({ node: step }) =>
+    step.kind === 'constant' && typeof step.value === 'string' ? `.${step.value}` : '[…]',
+  );
+  const { operand } = node;
+  return (operand.kind === 'name' ? operand.name : '…') + steps.join('');
 }

@@ -18,7 +18,7 @@ export function explanationText(explanation: Explanation): string {
       endpointName(request),
       request.version,
       request.name,
-      request.namespace && `in ${request.namespace}`,
+      request.namespace && request.resource !== 'namespaces' && `in ${request.namespace}`,
     ]
       .filter(Boolean)
       .join(' '),
