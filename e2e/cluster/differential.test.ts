@@ -83,8 +83,9 @@ test(
         ).length;
         totals.refusals += Number(observed.refusal !== undefined);
         totals.undecided += explanation.undecided.length;
-        if (observed.calls.length > 0)
+        if (observed.calls.length > 0) {
           reached.add(observed.request.subresource || observed.request.resource);
+        }
       }
     }
     console.info({ seed: SEED, ...totals, disagreements: disagreements.length });

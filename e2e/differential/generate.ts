@@ -59,7 +59,7 @@ const CONDITIONS = [
   'object.spec.replicas > 2',
   "object.?metadata.?labels.?env.orValue('dev') == 'dev'",
   "oldObject.?metadata.labels[?'tier'].hasValue()",
-  "request.?subResource.optMap(name, name == 'status').orValue(true)",
+  "request.?subResource.orValue('status') == 'status'",
 ];
 
 const SUBRESOURCE_OPERATIONS: Readonly<Record<string, Operation>> = {

@@ -84,8 +84,8 @@ export const LIBRARIES: readonly Library[] = [
       ${MAP}[?TEXT].value()
       ${MAP}[?TEXT].or(${MAP}.?b).value()
       ${MAP}[?TEXT].orValue(string(1 / size(TEXT)))
-      ${MAP}[?TEXT].optMap(v, v + '!').orValue('none')
-      ${MAP}[?TEXT].optFlatMap(v, ${MAP}[?v]).orValue('none')
+      [${MAP}[?TEXT]].map(o, o.optMap(v, v + '!').orValue('none'))
+      [${MAP}[?TEXT]].map(o, o.optFlatMap(v, ${MAP}[?v]).orValue('none'))
       ${MAP}[?TEXT] == optional.of('x')
       ${MAP}[?TEXT] != optional.none()
       dyn([?${MAP}[?TEXT], 'z', ?optional.none()])
@@ -100,8 +100,7 @@ export const LIBRARIES: readonly Library[] = [
       dyn([TEXT]).?a.hasValue()
       dyn({'a': 1}).b.?c.hasValue()
       optional.ofNonZeroValue(TEXT).hasValue()
-      optional.ofNonZeroValue(TEXT.split('')).hasValue()
-      type(optional.of(TEXT)) == optional_type`),
+      optional.ofNonZeroValue(TEXT.split('')).hasValue()`),
   },
   {
     name: 'optional-lists',
@@ -111,7 +110,8 @@ export const LIBRARIES: readonly Library[] = [
       TEXT.split('').first().orValue('none')
       TEXT.split('').last().value()
       optional.unwrap([${MAP}[?TEXT], optional.of('z')])
-      [${MAP}[?TEXT]].unwrapOpt()`),
+      [${MAP}[?TEXT]].unwrapOpt()
+      type(optional.of(TEXT)) == optional_type`),
   },
   {
     name: 'strings',

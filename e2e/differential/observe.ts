@@ -149,8 +149,9 @@ async function objectsFor(
   if (subresource === 'binding') {
     return { object: { apiVersion: 'v1', kind: 'Binding', metadata, target: { name: 'node' } } };
   }
-  if (operation === 'CREATE')
+  if (operation === 'CREATE') {
     return { object: manifestAt(planned, labels, annotations) as Manifest };
+  }
 
   const path = `${collectionPath(planned)}/${name}${subresource === 'scale' ? '/scale' : ''}`;
   const oldObject = await storedIn(plane)(path);

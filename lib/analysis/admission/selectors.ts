@@ -32,8 +32,9 @@ function namespaceLabels(snapshot: Snapshot, request: AdmissionRequest): KnownLa
   const { endpoint, namespace, object, manifest, oldObject } = request;
   // Upstream tests the plural alone, so a custom resource called `namespaces` is treated alike.
   if (endpoint.resource === 'namespaces' && !endpoint.subresource && hasObject(request)) {
-    if (object || manifest || !namespace || !isNamespaceObject(request))
+    if (object || manifest || !namespace || !isNamespaceObject(request)) {
       return newLabelsOf(request);
+    }
     return { labels: { [NAMESPACE_NAME_LABEL]: namespace }, partial: true };
   }
   if (isNamespaceObject(request) && oldObject) return labelsOf(oldObject, request);

@@ -1,7 +1,7 @@
 // Mirrors k8s.io/apiserver: cel/library/{ip,cidr}.go.
 import { fail } from '@/lib/analysis/admission/cel/halt';
 import { Opaque } from '@/lib/analysis/admission/cel/values';
-import { instanceOf, overload, STRING, type Overload } from './overload';
+import { instanceOf, overload, since, STRING, type Overload } from './overload';
 
 const IPV4 = /^((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(\.(?!$)|$)){4}$/;
 const IPV4_MAPPED = `${'0'.repeat(80)}${'1'.repeat(16)}`;
@@ -92,6 +92,18 @@ function containsRange(outer: Range, inner: Range): boolean {
   return outer.length <= inner.length && contains(outer, inner.address);
 }
 
+/** At first, the inner range also had to start where the outer one does. */
+function containsRangeAtStart(outer: Range, inner: Range): boolean {
+  return containsRange(outer, inner) && !inner.address.bits.includes('1', outer.length);
+}
+
+function containment(test: (outer: Range, inner: Range) => boolean): Overload[] {
+  return [
+    overload('.containsCIDR', [CIDR, CIDR], test),
+    overload('.containsCIDR', [CIDR, STRING], (range, text) => test(range, toRange(text))),
+  ];
+}
+
 function within(...ranges: string[]): (address: Address) => boolean {
   return (address) => ranges.some((range) => contains(toRange(range), address));
 }
@@ -124,8 +136,8 @@ export const NETWORK: readonly Overload[] = [
   overload('string', [CIDR], ({ identity }) => identity),
   overload('.containsIP', [CIDR, IP], contains),
   overload('.containsIP', [CIDR, STRING], (range, text) => contains(range, toAddress(text))),
-  overload('.containsCIDR', [CIDR, CIDR], containsRange),
-  overload('.containsCIDR', [CIDR, STRING], (range, text) => containsRange(range, toRange(text))),
+  ...since(33, containment(containsRange)),
+  ...containment(containsRangeAtStart),
   overload('.ip', [CIDR], ({ address }) => address),
   overload('.prefixLength', [CIDR], ({ length }) => BigInt(length)),
   overload(

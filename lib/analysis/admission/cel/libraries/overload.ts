@@ -30,8 +30,9 @@ export function fits({ parameters }: Overload, args: readonly Value[]): boolean 
   return parameters.length === args.length && args.every((arg, at) => parameters[at]?.(arg));
 }
 
+/** Those that name a later version keep it. */
 export function since(minorVersion: number, overloads: readonly Overload[]): Overload[] {
-  return overloads.map((each) => ({ ...each, since: minorVersion }));
+  return overloads.map((each) => ({ since: minorVersion, ...each }));
 }
 
 /** An older server refuses to store such a condition, so it can only come from a manifest. */

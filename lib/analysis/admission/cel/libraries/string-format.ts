@@ -12,7 +12,7 @@ import {
 } from '@/lib/analysis/admission/cel/values';
 import { sortBy } from '@/lib/base/collections';
 import { doubleToString } from './conversions';
-import { LIST, overload, STRING, type Overload } from './overload';
+import { LIST, overload, since, STRING, type Overload } from './overload';
 import { callStandard } from './standard';
 import { quote } from './strings';
 import { timeToString } from './time';
@@ -42,11 +42,11 @@ function fixed(value: number, digits: number, useGrouping: boolean): string {
 }
 
 /** The precision of `%e` is taken as a width. */
-function scientific(value: number, width: number): string {
+function scientific(value: number, width: number, times: string): string {
   if (!Number.isFinite(value) || width > 14) return doubt('Hookscope cannot format this number');
   const [mantissa, exponent = ''] = value.toExponential(DEFAULT_PRECISION).split('e');
   const power = [...exponent.slice(1).padStart(2, '0')].map((digit) => SUPERSCRIPTS[Number(digit)]);
-  return `${mantissa}×10${exponent.startsWith('-') ? '⁻' : ''}${power.join('')}`;
+  return `${mantissa}${times}10${exponent.startsWith('-') ? '⁻' : ''}${power.join('')}`;
 }
 
 function integer(value: Value, radix: number): string {
@@ -69,8 +69,9 @@ function literal(value: Value): string {
   if (type === 'google.protobuf.Duration') return `duration(${quote(text)})`;
   if (type !== 'string' && type !== 'bytes') return text;
   const quoted = quote(text);
-  if (/[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/u.test(quoted))
+  if (/[^ \p{L}\p{M}\p{N}\p{P}\p{S}]/u.test(quoted)) {
     doubt('Hookscope cannot quote such characters');
+  }
   return type === 'bytes' ? `b${quoted}` : quoted;
 }
 
@@ -85,7 +86,9 @@ function plain(value: Value): string {
   return `{${entries.map((entry) => entry.map(literal).join(':')).join(', ')}}`;
 }
 
-const CLAUSES: Readonly<Record<string, (value: Value, precision: number) => string>> = {
+const CLAUSES: Readonly<
+  Record<string, (value: Value, precision: number, times: string) => string>
+> = {
   s: plain,
   d: (value) => integer(value, 10),
   o: (value) => integer(value, 8),
@@ -93,18 +96,23 @@ const CLAUSES: Readonly<Record<string, (value: Value, precision: number) => stri
   x: hexadecimal,
   X: (value) => hexadecimal(value).toUpperCase(),
   f: (value, precision) => fixed(doubleOf(value), precision, true),
-  e: (value, precision) => scientific(doubleOf(value), precision),
+  e: (value, precision, times) => scientific(doubleOf(value), precision, times),
 };
 
-function format(template: string, args: List): string {
+function format(template: string, args: List, times: string): string {
   let used = 0;
   return template.replace(/%%|%(?:\.(\d+))?([^]?)/g, (found, precision?: string, letter = '') => {
     if (found === '%%') return '%';
     const [clause, value] = [CLAUSES[letter], args[used++]];
     if (value === undefined) return fail(`index ${used - 1} out of range`);
     if (!clause) return fail('could not parse formatting clause');
-    return clause(value, Number(precision ?? DEFAULT_PRECISION));
+    return clause(value, Number(precision ?? DEFAULT_PRECISION), times);
   });
 }
 
-export const STRING_FORMAT: readonly Overload[] = [overload('.format', [STRING, LIST], format)];
+export const STRING_FORMAT: readonly Overload[] = [
+  ...since(33, [
+    overload('.format', [STRING, LIST], (template, args) => format(template, args, '×')),
+  ]),
+  overload('.format', [STRING, LIST], (template, args) => format(template, args, '\u202f×\u202f')),
+];

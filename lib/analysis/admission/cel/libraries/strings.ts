@@ -22,6 +22,10 @@ export function quote(text: string): string {
 
 const lengthOf = (text: string): bigint => BigInt([...text].length);
 
+function positionAt(text: string, index: number): bigint {
+  return index < 0 ? -1n : lengthOf(text.slice(0, index));
+}
+
 function outOfRange(position: bigint): never {
   return fail(`index out of range: ${position}`);
 }
@@ -44,17 +48,15 @@ function searches(pastTheEnd: (offset: bigint) => bigint): Overload[] {
       if (wanted === '') return offset;
       if (offset < 0n) return outOfRange(offset);
       if (offset >= lengthOf(text)) return pastTheEnd(offset);
-      const found = text[method](wanted, substring(text, 0n, offset).length);
-      return found < 0 ? -1n : lengthOf(text.slice(0, found));
+      return positionAt(text, text[method](wanted, substring(text, 0n, offset).length));
     };
   const [first, last] = [search('indexOf'), search('lastIndexOf')];
   return [
     overload('.indexOf', [STRING, STRING], (text, wanted) => first(text, wanted, 0n)),
     overload('.indexOf', [STRING, STRING, INT], first),
-    overload('.lastIndexOf', [STRING, STRING], (text, wanted) => {
-      if (wanted === '') return lengthOf(text);
-      return text === '' ? pastTheEnd(-1n) : last(text, wanted, lengthOf(text) - 1n);
-    }),
+    overload('.lastIndexOf', [STRING, STRING], (text, wanted) =>
+      wanted === '' ? lengthOf(text) : last(text, wanted, lengthOf(text) - 1n),
+    ),
     overload('.lastIndexOf', [STRING, STRING, INT], last),
   ];
 }
@@ -101,6 +103,11 @@ export const STRINGS: readonly Overload[] = [
     (text, part) => weightOf(text) * weightOf(part),
   ),
   overload('.charAt', [STRING, INT], charAt),
+  ...since(34, [
+    overload('.lastIndexOf', [STRING, STRING], (text, wanted) =>
+      positionAt(text, text.lastIndexOf(wanted)),
+    ),
+  ]),
   ...since(
     32,
     searches(() => -1n),

@@ -35,8 +35,9 @@ function toDuration(text: string): Value {
 }
 
 export function timeToString(time: Time): string {
-  if (typeOf(time) === 'google.protobuf.Duration')
+  if (typeOf(time) === 'google.protobuf.Duration') {
     return (callStandard('string', time) as string).replace(/(?<=\.\d*)0+s/, 's');
+  }
   const offset = offsets.get(time);
   const shift = toDuration(offset ? `${offset.replace(':', 'h')}m` : '0');
   const local = callStandard('string', callStandard('_+_', time, shift)) as string;
