@@ -36,7 +36,7 @@ const BROWSER_MODULES = [
   'analysis/checks/(families|severity)',
   'analysis/errors/limit',
   'analysis/fixes/kubectl',
-  'base/(collections|names|words)',
+  'base/(collections|names|time|words)',
   'client/.+',
   'model/links/links',
   'model/snapshot/snapshot',

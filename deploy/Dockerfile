@@ -5,10 +5,13 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
 COPY . ./
 RUN npm run build
+# What is left is the database's native module, which cannot be bundled.
+RUN npm prune --omit=dev --ignore-scripts --no-audit
 
 FROM node:22-slim
 WORKDIR /app
 COPY --from=build /src/package.json /src/LICENSE ./
+COPY --from=build /src/node_modules ./node_modules
 COPY --from=build /src/dist ./dist
 # A number, so that Kubernetes can verify runAsNonRoot.
 USER 1000:1000

@@ -16,7 +16,8 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const isInstalled = Object.entries(manifestOf('.').devDependencies).every(
+const { dependencies, devDependencies } = manifestOf('.');
+const isInstalled = Object.entries({ ...dependencies, ...devDependencies }).every(
   ([name, version]) => manifestOf(`node_modules/${name}`)?.version === version,
 );
 

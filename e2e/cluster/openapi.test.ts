@@ -112,9 +112,12 @@ describe('a route gives the document of its command', () => {
   });
   const manifests = JSON.stringify([make.crd(), make.validator({ matchPolicy: 'Exact' })]);
 
-  /** The demo is built at the moment it is asked for. */
+  /** The demo is built at the moment it is asked for, and only a server dates its findings. */
   const timeless = (document) =>
-    JSON.parse(JSON.stringify(document).replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME'));
+    JSON.parse(
+      JSON.stringify(document).replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME'),
+      (key, value) => (['since', 'beganUnseen'].includes(key) ? undefined : value),
+    );
 
   async function expectSame(target, body, command, input = body) {
     const [{ status, document }, { stdout }] = await Promise.all([

@@ -1,28 +1,45 @@
 import type { Logger } from 'pino';
 import { analyse, type Analysis, type Settings } from '@/lib/analysis/report/analysis';
 import { UserError } from '@/lib/base/errors';
+import { timeText } from '@/lib/base/time';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { InputState } from '@/lib/model/snapshot/input-state';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
-import { emptyTimeline, record, type Timeline } from '@/lib/questions/changes/timeline';
+import type { AsOf, ClusterHistory } from '@/lib/questions/changes/history';
+import { MAX_ENTRIES, type Timeline } from '@/lib/questions/changes/timeline';
 import type { Source } from '@/lib/sources/source';
+import { Reader } from './history/reader';
+import { Recorder } from './history/recorder';
+import { Store } from './history/store';
 
-/** The one watch on a cluster, which all viewers share. */
+/** A cluster as it is now, or as it was at one time. */
 export interface ClusterState {
   readonly id: string;
+  /** Set for the past. */
+  readonly asOf?: AsOf;
   analysis(): Analysis;
   timeline(): Timeline;
+  history(): ClusterHistory;
+}
+
+/** The one watch on a cluster, which all viewers share. */
+export interface WatchedCluster extends ClusterState {
+  /** Throws a `UserError` if nothing is stored of that time. */
+  at(time: number): ClusterState;
+  /** Records the latest state without waiting. */
+  catchUp(): void;
 }
 
 interface StateOptions {
   readonly settings: Settings;
+  readonly store: Store;
   readonly onChange: () => void;
   readonly log: Logger;
   readonly signal: AbortSignal;
 }
 
 /** Viewers are answered first. The timeline then finds most of its work already done. */
-const RECORD_DELAY_MS = 150;
+export const RECORD_DELAY_MS = 150;
 
 function statesOf(capture?: Capture): { resource: string; state: InputState; message?: string }[] {
   const { inputs = [], traffic } = capture ?? {};
@@ -41,45 +58,85 @@ function logInputChanges(log: Logger, before: Capture | undefined, after: Captur
 
 export function createClusterState(
   source: Source,
-  { settings, onChange, log, signal }: StateOptions,
-): ClusterState {
+  { settings, store, onChange, log, signal }: StateOptions,
+): WatchedCluster {
+  const { id } = source;
+  const earlier = source.earlier?.() ?? [];
+  const startedAt = earlier[0] ? Date.parse(earlier[0].cluster.observedAt) : Date.now();
+  const recorder = new Recorder({ cluster: id, store, log, startedAt });
+  const reader = new Reader(store, recorder);
   let capture: Capture | undefined;
+  let seenAt = 0;
   let current: Analysis | undefined;
   let recorded: Analysis | undefined;
-  let timeline = emptyTimeline(new Date());
   let recording: NodeJS.Timeout | undefined;
 
   function analysis(): Analysis {
     if (!capture) throw new UserError('The cluster has not been read yet.', 'unavailable');
-    if (current?.capture !== capture) current = analyse(capture, settings, current);
+    if (current?.capture !== capture) {
+      current = recorder.dated(analyse(capture, settings, current), seenAt);
+    }
     return current;
   }
 
-  function catchUp(): Timeline {
+  function catchUp({ quietly = false } = {}): void {
     clearTimeout(recording);
     recording = undefined;
-    const [before, after] = [recorded, analysis()];
-    recorded = after;
-    if (before && before !== after) timeline = record(timeline, { before, after }, new Date());
-    return timeline;
+    try {
+      if (recorded === analysis()) return;
+      recorded = analysis();
+      recorder.record(recorded, seenAt, { quietly });
+    } catch (error) {
+      log.error({ err: error }, 'a change could not be recorded');
+    }
   }
 
-  function recordSoon(): void {
-    recording ??= setTimeout(() => {
-      try {
-        catchUp();
-      } catch (error) {
-        log.error({ err: error }, 'a change could not be recorded');
-      }
-    }, RECORD_DELAY_MS).unref();
+  function see(next: Capture, at: number): void {
+    // A state that someone may have been shown is recorded, however briefly it lasted.
+    if (current && current.capture === capture) catchUp();
+    capture = next;
+    seenAt = Math.max(at, seenAt + 1);
   }
 
+  function at(time: number): ClusterState {
+    catchUp();
+    const { sampled, ...past } = reader.pastAt(time, analysis(), Math.max(Date.now(), seenAt));
+    const history = reader.historyAt(time);
+    return {
+      id,
+      asOf: { time: timeText(time), eventsSampled: sampled },
+      analysis: () => past.analysis,
+      timeline: () => ({
+        ...recorder.timeline,
+        entries: history.entries({ from: 0, to: time, limit: MAX_ENTRIES }),
+      }),
+      history: () => history,
+    };
+  }
+
+  for (const each of recorder.isResumed ? [] : earlier) {
+    see(each, Date.parse(each.cluster.observedAt));
+    catchUp({ quietly: true });
+  }
   source.watch((next) => {
     logInputChanges(log, capture, next);
-    capture = next;
+    see(next, Date.now());
     onChange();
-    recordSoon();
+    recording ??= setTimeout(catchUp, RECORD_DELAY_MS).unref();
   }, signal);
 
-  return { id: source.id, analysis, timeline: catchUp };
+  return {
+    id,
+    analysis,
+    at,
+    catchUp,
+    timeline() {
+      catchUp();
+      return recorder.timeline;
+    },
+    history() {
+      catchUp();
+      return reader.historyAt(Math.max(Date.now(), seenAt + 1));
+    },
+  };
 }

@@ -1,15 +1,18 @@
 import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import type { Config } from '@/lib/model/config/config';
 import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
+import type { Config } from '@/lib/model/config/config';
 import type { Source } from '@/lib/sources/source';
 import { createApi } from './api/api';
-import { createClusterState } from './cluster-state';
+import { createClusterState, RECORD_DELAY_MS } from './cluster-state';
+import { Store, type StoreOptions } from './history/store';
 import { setApi } from './runtime';
 
 interface RuntimeOptions {
   readonly sources: readonly Source[];
   readonly config: Config;
+  readonly history: StoreOptions;
   /** Viewers have kubeconfigs of their own, in which our context names may mean other clusters. */
   readonly shared: boolean;
   readonly publicUrl?: string;
@@ -17,22 +20,45 @@ interface RuntimeOptions {
   readonly signal: AbortSignal;
 }
 
+/** A crash loses about this much. */
+const WRITE_MS = 1000;
+
 export function startRuntime({
   sources,
   config,
+  history,
   shared,
   publicUrl,
   log,
   signal,
 }: RuntimeOptions): void {
   const changes = new EventEmitter<{ change: [cluster: string] }>().setMaxListeners(0);
+  const store = new Store(history, log);
   const clusters = sources.map((source) =>
     createClusterState(source, {
       settings: { config, publicUrl, target: (!shared && source.kubectl) || PLACEHOLDER_TARGET },
+      store,
       onChange: () => changes.emit('change', source.id),
       log: log.child({ cluster: source.id }),
       signal,
     }),
   );
   setApi(createApi({ clusters, changes, log, signal }));
+
+  void keepWriting(store, signal, () => clusters.forEach(({ id }) => changes.emit('change', id)));
+  signal.addEventListener('abort', () => {
+    for (const cluster of clusters) cluster.catchUp();
+    store.close(Date.now());
+  });
+}
+
+/** Open pages are told when the store fails or recovers. */
+async function keepWriting(store: Store, signal: AbortSignal, onStatus: () => void): Promise<void> {
+  while (!signal.aborted) {
+    await sleep(WRITE_MS, undefined, { ref: false });
+    const { problem } = store.status;
+    // A state that is newer than this may not have been handed to the store yet.
+    await store.maintain(Date.now() - RECORD_DELAY_MS);
+    if (store.status.problem !== problem) onStatus();
+  }
 }

@@ -18,6 +18,8 @@ export interface Source {
    * It never fails: trouble shows in the capture's `inputs`.
    */
   watch(onCapture: (capture: Capture) => void, signal: AbortSignal): void;
+  /** States from before the watch began, oldest first. Only the demo has any. */
+  earlier?(): readonly Capture[];
   /** Counts the calls to webhooks for so many milliseconds. Live clusters only. It never fails. */
   observe?(duration: number): Promise<Traffic>;
 }

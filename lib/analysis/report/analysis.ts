@@ -14,10 +14,19 @@ export interface Settings {
   readonly publicUrl?: string;
 }
 
+/** When a finding was first seen. */
+export interface Onset {
+  readonly from: string;
+  /** It was firing already when its check could first look, so it began at some time before. */
+  readonly beganUnseen?: true;
+}
+
 /** One capture, ready to be asked about. Answers are computed on demand, and kept with it. */
 export interface Analysis extends CheckContext {
   readonly capture: Capture;
   readonly settings: Settings;
+  /** Only a server, which has a history, knows this. */
+  readonly onsetOf?: (finding: { id: string; check: string }) => Onset | undefined;
 }
 
 const kubectlIn = memoize(({ target }: Settings) => kubectlFor(target));

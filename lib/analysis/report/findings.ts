@@ -11,6 +11,10 @@ import { escapesFrom } from './escapes';
 
 export interface Finding extends CheckFinding {
   readonly link: string;
+  /** From when it has been firing. Only a server knows. */
+  readonly since?: string;
+  /** `since` is when Hookscope first could look. It began at some time before. */
+  readonly beganUnseen?: true;
   /** Ways to let requests through until `fix` is done, in order of rising risk. */
   readonly wayOut?: readonly Step[];
   /** The team's own runbook, from `hookscope.yaml`. */
@@ -63,6 +67,18 @@ function runbookOf({ check, subjects }: CheckFinding, { runbooks }: Config): str
   );
 }
 
+/** A failed call that was written down before Hookscope saw the finding dates it better. */
+function sinceOf(
+  finding: CheckFinding,
+  { onsetOf }: Analysis,
+): Pick<Finding, 'since' | 'beganUnseen'> {
+  const onset = onsetOf?.(finding);
+  if (!onset) return {};
+  const first = finding.failures?.first;
+  if (first && Date.parse(first) < Date.parse(onset.from)) return { since: first };
+  return { since: onset.from, beganUnseen: onset.beganUnseen };
+}
+
 function staleAcceptances(
   { config, snapshot }: Analysis,
   audit: Omit<Audit, 'staleAcceptances'>,
@@ -101,6 +117,7 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
     const acceptance = acceptances.get(finding.id);
     return {
       ...finding,
+      ...sinceOf(finding, analysis),
       link: (settings.publicUrl ?? '') + inCluster(links.finding(finding.id), snapshot.cluster.id),
       wayOut: escapesFrom(analysis, finding),
       runbook: runbookOf(finding, config),

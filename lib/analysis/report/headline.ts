@@ -25,6 +25,7 @@ export interface HeadlineItem {
   /** The cause. */
   readonly message: string;
   readonly since?: string;
+  readonly beganUnseen?: true;
 }
 
 export interface Headline {
@@ -176,7 +177,8 @@ export const headlineOf = memoize((analysis: Analysis): Headline => {
       severity: finding.severity,
       title: titleOf(snapshot, finding),
       message: finding.message,
-      since: finding.failures?.first,
+      since: finding.since ?? finding.failures?.first,
+      beganUnseen: finding.beganUnseen,
     }));
   const unseen = describeStaticManifests(snapshot);
   if (items.length === 0) return { ...watch, message: sentences(watch.message, unseen), items };

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { UserError } from '@/lib/base/errors';
 import { openAuth, withAuthOptions, type AuthOptions } from '@/lib/cli/auth-options';
+import { storeOptions, withHistoryOptions, type HistoryOptions } from '@/lib/cli/history-options';
 import {
   openConfig,
   openSources,
@@ -10,7 +11,9 @@ import {
 import { trafficIntervalOption } from '@/lib/cli/traffic-options';
 import { isLoopback } from '@/lib/server/http/site';
 
-type ServeOptions = SourceOptions & AuthOptions & { readonly host: string; readonly port: number };
+type ServeOptions = SourceOptions &
+  AuthOptions &
+  HistoryOptions & { readonly host: string; readonly port: number };
 
 export function serveCommand(): Command {
   const command = withSourceOptions(new Command('serve'))
@@ -19,7 +22,7 @@ export function serveCommand(): Command {
     .addOption(trafficIntervalOption())
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on; 0 picks a free one', parsePort, 3000);
-  return withAuthOptions(command).action(serve);
+  return withAuthOptions(withHistoryOptions(command)).action(serve);
 }
 
 async function serve(options: ServeOptions): Promise<void> {
@@ -28,10 +31,19 @@ async function serve(options: ServeOptions): Promise<void> {
   if (!auth) refuseExposure(options);
 
   const shared = auth !== undefined || publicUrl !== undefined;
+  const history = storeOptions(options);
   const config = await openConfig(options);
   const sources = await openSources(options, { demoFallback: !shared });
   const { startServer } = await import('@/lib/server/http/start-server');
-  const url = await startServer({ site: { host, publicUrl }, port, auth, shared, sources, config });
+  const url = await startServer({
+    site: { host, publicUrl },
+    port,
+    auth,
+    shared,
+    sources,
+    config,
+    history,
+  });
   process.stdout.write(`Hookscope is at ${url}${publicUrl ? `, for ${publicUrl.origin}` : ''}\n`);
 }
 

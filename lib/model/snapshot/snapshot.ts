@@ -1,6 +1,6 @@
 import type { ClusterInfo, Origin, Pending } from './capture';
 import { isKnown, type Input, type InputState } from './input-state';
-import type { InputName } from './inputs';
+import { REQUIRED_INPUTS, type InputName } from './inputs';
 import type {
   ConfigurationObject,
   CrdObject,
@@ -207,4 +207,16 @@ export function backendsOf({ webhooks, resources }: Snapshot): Backend[] {
     ...webhooks.map(({ backend }) => backend),
     ...resources.flatMap(({ conversion }) => conversion ?? []),
   ];
+}
+
+/** Whether everything that an audit needs has been read. */
+export function isWhole(state: Pick<Snapshot, 'inputs'>): boolean {
+  return unknownInputs(state, REQUIRED_INPUTS).length === 0;
+}
+
+export function isLoading(
+  { inputs }: Pick<Snapshot, 'inputs'>,
+  names: readonly InputName[],
+): boolean {
+  return inputs.some(({ resource, state }) => state === 'loading' && names.includes(resource));
 }

@@ -48,6 +48,26 @@ export const toggle = optionalText.transform((value) => value === 'true');
 
 export const commaList = optionalText.transform((value) => value?.split(',') ?? []);
 
+/** An RFC 3339 time, as milliseconds. The `+` of an offset that was not escaped arrives as a space. */
+export const instant = z
+  .string()
+  .transform((text) =>
+    text
+      .trim()
+      .toUpperCase()
+      .replace(/^(.{10}) /, '$1T')
+      .replace(' ', '+'),
+  )
+  .pipe(
+    z.iso.datetime({
+      offset: true,
+      error: ({ input }) =>
+        `"${input}" is not a time. Use RFC 3339 with a zone, such as 2026-01-31T03:02:00Z.`,
+    }),
+  )
+  .transform(Date.parse)
+  .optional();
+
 export const webhookType = oneOf('type', WEBHOOK_TYPES);
 
 export const checkOrFamily = z

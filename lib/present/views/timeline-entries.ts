@@ -32,6 +32,8 @@ export interface ChangeView extends Omit<ChangeEntry, 'objects' | 'effects'> {
 }
 
 export interface GapView extends Omit<GapEntry, 'input'> {
+  /** Hookscope was not running, rather than cut off from the cluster. */
+  readonly wasOff?: true;
   readonly cause: string;
 }
 
@@ -66,6 +68,7 @@ function objectView(change: ObjectChange): ObjectChangeView {
 
 /** While a gap lasts, the snapshot has the error itself. */
 function gapView({ input, ...gap }: GapEntry, { inputs }: Snapshot): GapView {
+  if (!input) return { ...gap, wasOff: true, cause: '' };
   const current = gap.until
     ? undefined
     : inputs.find(({ resource }) => resource === input.resource);

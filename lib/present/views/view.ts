@@ -4,14 +4,17 @@ import type { Query } from '@/lib/model/links/links';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import { unknownInputs } from '@/lib/model/snapshot/snapshot';
+import type { ClusterHistory } from '@/lib/questions/changes/history';
 import type { Timeline } from '@/lib/questions/changes/timeline';
 import { parseParameters, type ParametersOf } from './parameters';
 
 /** Everything that a view can draw on. A part is worked out only when a view reads it. */
 export interface ViewContext {
-  /** Of the chosen cluster, as is the timeline. */
+  /** Of the chosen cluster, at the chosen time, as are the timeline and the history. */
   readonly analysis: Analysis;
+  /** The latest entries of the history, which take no search. */
   readonly timeline: Timeline;
+  readonly history: ClusterHistory;
   /** Of every cluster, the chosen one included. */
   readonly fleet: readonly Analysis[];
 }

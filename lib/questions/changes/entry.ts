@@ -53,8 +53,8 @@ export interface GapEntry {
   readonly from: string;
   /** Unset while it lasts. */
   readonly until?: string;
-  /** The input whose loss began it. */
-  readonly input: Pick<Input, 'resource' | 'state'>;
+  /** The input whose loss began it. Unset if Hookscope was not running. */
+  readonly input?: Pick<Input, 'resource' | 'state'>;
 }
 
 export type Entry = ChangeEntry | GapEntry;

@@ -1,6 +1,6 @@
 import type { Finding } from '@/lib/analysis/report/findings';
 import { REQUIRED_INPUTS, type Input } from '@/lib/model/snapshot/inputs';
-import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { isWhole, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from '@/lib/questions/diff/compare';
 import { diff } from '@/lib/questions/diff/diff';
 import { effectsOf } from '@/lib/questions/diff/effects-of';
@@ -35,9 +35,7 @@ export function changeEntryFor(comparison: Comparison, at: string): ChangeEntry 
   const [before, after] = [comparison.before.snapshot, comparison.after.snapshot];
   const objects = objectChanges(before, after);
   // Until everything has loaded, coverage and findings change without the cluster changing.
-  const isLoaded = [before, after].every(
-    (snapshot) => unknownInputs(snapshot, REQUIRED_INPUTS).length === 0,
-  );
+  const isLoaded = isWhole(before) && isWhole(after);
   const { coverage, findings } = isLoaded ? diff(comparison) : {};
   const effects = coverage ? effectsOf(coverage, before, after) : [];
   const lists = [objects, effects, findings?.new ?? [], findings?.resolved ?? []];
@@ -66,6 +64,14 @@ function withGaps(entries: readonly Entry[], snapshot: Snapshot, at: string): re
   if (open) return entries;
   const { resource, state, staleSince = at } = lost;
   return [{ kind: 'gap', from: staleSince, input: { resource, state } }, ...entries];
+}
+
+/** Marks the time in which Hookscope was not running. */
+export function withStop(timeline: Timeline, from: string, until: string): Timeline {
+  const closed = timeline.entries.map((entry) =>
+    entry.kind === 'gap' && !entry.until ? { ...entry, until: from } : entry,
+  );
+  return { ...timeline, entries: [{ kind: 'gap', from, until }, ...closed] };
 }
 
 export function record(timeline: Timeline, comparison: Comparison, now: Date): Timeline {

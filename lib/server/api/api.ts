@@ -12,19 +12,20 @@ import { oneOf, parseParameters } from '@/lib/present/views/parameters';
 import { PARAMETER_NAMES, type ParameterNames } from '@/lib/present/views/views';
 import { MEASURES } from '@/lib/questions/traffic/measures';
 import { trafficDocument } from '@/lib/questions/traffic/traffic';
-import type { ClusterState } from '@/lib/server/cluster-state';
+import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
 import { metricsOf } from '@/lib/server/metrics';
 import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
+import { answerChanges } from './changes';
 import { eventStream, type Changes } from './events';
 import { exportFile } from './exports';
 import { pageData } from './page-data';
 import { answerExplain, answerManifest, answerTriage } from './questions';
-import { clusterFor, loadedAnalysis, queryOf } from './requests';
+import { clusterFor, fleetFor, loadedAnalysis, queryOf, watchedFor } from './requests';
 import { download, respondWith, type Handler } from './respond';
 import { answerDiff, answerUpload } from './uploads';
 
 interface ApiOptions {
-  readonly clusters: readonly ClusterState[];
+  readonly clusters: readonly WatchedCluster[];
   readonly changes: Changes;
   readonly log: Logger;
   readonly signal: AbortSignal;
@@ -35,6 +36,7 @@ export type Api = Readonly<
   Record<
     | 'report'
     | 'coverage'
+    | 'changes'
     | 'traffic'
     | 'clusters'
     | 'events'
@@ -60,10 +62,18 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
   const analysis = (request: Request): Analysis => loadedAnalysis(cluster(request));
   const analyses = (): Analysis[] => clusters.map((each) => each.analysis());
 
+  /** A document about the past says so. */
+  const documentRoute = (build: (cluster: ClusterState, request: Request) => object): Handler =>
+    route((request) => {
+      const chosen = cluster(request);
+      const document = build(chosen, request);
+      return chosen.asOf ? { ...document, asOf: chosen.asOf } : document;
+    });
+
   return {
-    report: route((request) => reportOf(analysis(request))),
-    coverage: route((request) => {
-      const { snapshot } = analysis(request);
+    report: documentRoute((chosen) => reportOf(loadedAnalysis(chosen))),
+    coverage: documentRoute((chosen, request) => {
+      const { snapshot } = loadedAnalysis(chosen);
       const { resource, namespace } = queryOf(request);
       if (!resource && !namespace) return wholeCoverage(snapshot);
       return coverageDocument(snapshot, {
@@ -71,13 +81,16 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
         namespace,
       });
     }),
-    traffic: route((request) => {
+    changes: route((request) => answerChanges(cluster(request), queryOf(request))),
+    traffic: documentRoute((chosen, request) => {
       const { sort } = parseParameters({ sort: oneOf('measure', MEASURES) }, queryOf(request));
-      return trafficDocument(analysis(request).snapshot, sort);
+      return trafficDocument(loadedAnalysis(chosen).snapshot, sort);
     }),
-    clusters: route(() => clustersDocument(analyses())),
+    clusters: route((request) =>
+      clustersDocument(fleetFor(clusters, request).map((each) => each.analysis())),
+    ),
     events: route((request) => {
-      const watched = queryOf(request).cluster ? [cluster(request)] : clusters;
+      const watched = queryOf(request).cluster ? [watchedFor(clusters, request)] : clusters;
       return eventStream(
         changes,
         watched.map(({ id }) => id),
@@ -89,9 +102,10 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
     triage: route((request) => answerTriage(cluster(request), request)),
     diff: route((request) => answerDiff(cluster(request), request)),
     snapshot: route((request) => {
-      const { capture } = loadedAnalysis(cluster(request), REQUIRED_INPUTS);
+      const chosen = cluster(request);
+      const { capture } = loadedAnalysis(chosen, REQUIRED_INPUTS);
       return download(
-        printableJson(snapshotFileOf(capture)),
+        printableJson({ ...snapshotFileOf(capture), asOf: chosen.asOf }),
         'application/json',
         `hookscope-${capture.cluster.id}-snapshot.json`,
       );

@@ -3,11 +3,12 @@ import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { runView, type View, type ViewContext } from '@/lib/present/views/view';
 import { VIEWS } from '@/lib/present/views/views';
-import type { ClusterState } from '@/lib/server/cluster-state';
-import { clusterFor, queryOf } from './requests';
+import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
+import { clusterFor, fleetFor, queryOf } from './requests';
 
-function contextFor(clusters: readonly ClusterState[], request: Request): ViewContext {
-  const cluster = (): ClusterState => clusterFor(clusters, request);
+function contextFor(clusters: readonly WatchedCluster[], request: Request): ViewContext {
+  let chosen: ClusterState | undefined;
+  const cluster = (): ClusterState => (chosen ??= clusterFor(clusters, request));
   return {
     get analysis() {
       return cluster().analysis();
@@ -15,14 +16,17 @@ function contextFor(clusters: readonly ClusterState[], request: Request): ViewCo
     get timeline() {
       return cluster().timeline();
     },
+    get history() {
+      return cluster().history();
+    },
     get fleet() {
-      return clusters.map((each) => each.analysis());
+      return fleetFor(clusters, request).map((each) => each.analysis());
     },
   };
 }
 
 export async function pageData(
-  clusters: readonly ClusterState[],
+  clusters: readonly WatchedCluster[],
   request: Request,
 ): Promise<object> {
   const name = new URL(request.url).pathname.split('/').at(-1) ?? '';

@@ -4,13 +4,14 @@ import type { Logger } from 'pino';
 import type { Config } from '@/lib/model/config/config';
 import { createGate } from '@/lib/server/auth/gate';
 import type { Auth } from '@/lib/server/auth/settings';
+import type { StoreOptions } from '@/lib/server/history/store';
 import { createLog, sendConsoleTo } from '@/lib/server/log';
 import { startRuntime } from '@/lib/server/start-runtime';
 import type { Source } from '@/lib/sources/source';
 import { IS_DEVELOPMENT, loadDashboard } from './dashboard';
 import { guard } from './guard';
-import { localUrl, type Site } from './site';
 import { listen } from './listen';
+import { localUrl, type Site } from './site';
 
 interface ServerOptions {
   readonly site: Site;
@@ -20,6 +21,7 @@ interface ServerOptions {
   readonly shared: boolean;
   readonly sources: readonly Source[];
   readonly config: Config;
+  readonly history: StoreOptions;
 }
 
 /** How long requests in flight get to finish once the server is told to stop. */
@@ -27,7 +29,7 @@ const GRACE_MS = 500;
 
 /** Serves until SIGTERM or SIGINT. Resolves with the server's URL as soon as it can answer. */
 export async function startServer(options: ServerOptions): Promise<string> {
-  const { site, auth, shared, sources, config } = options;
+  const { site, auth, shared, sources, config, history } = options;
   const log = createLog();
   if (!IS_DEVELOPMENT) sendConsoleTo(log);
 
@@ -35,7 +37,15 @@ export async function startServer(options: ServerOptions): Promise<string> {
   const server = await listen(site.host, options.port);
   const signal = stopOnSignals(server, log);
   // First, so that the clusters load while Next.js does.
-  startRuntime({ sources, config, shared, publicUrl: site.publicUrl?.origin, log, signal });
+  startRuntime({
+    sources,
+    config,
+    history,
+    shared,
+    publicUrl: site.publicUrl?.origin,
+    log,
+    signal,
+  });
 
   const dashboard = loadDashboard(server);
   // On a laptop, a line for each request would bury the URL.

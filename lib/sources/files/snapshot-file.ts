@@ -80,7 +80,9 @@ export function isSnapshotDocument({ value }: Located): boolean {
   return isRecord(value) && value.kind === KIND;
 }
 
-function everyInput(saved: readonly (Omit<Input, 'resource'> & { resource: string })[]): Input[] {
+export function everyInput(
+  saved: readonly (Omit<Input, 'resource'> & { resource: string })[],
+): Input[] {
   const missing = INPUT_NAMES.filter((name) => !saved.some(({ resource }) => resource === name));
   const message = 'The snapshot was taken before Hookscope read this input.';
   return [

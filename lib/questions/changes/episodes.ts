@@ -1,0 +1,156 @@
+// When each finding began and ended.
+import { CHECKS } from '@/lib/analysis/checks/registry';
+import { isAtLeast, type Severity } from '@/lib/analysis/checks/severity';
+import { webhooksAmong } from '@/lib/analysis/checks/subjects';
+import { failuresIn } from '@/lib/analysis/evidence/counted';
+import type { Impact } from '@/lib/analysis/outcome/impact';
+import type { Analysis, Onset } from '@/lib/analysis/report/analysis';
+import { auditOf, checkIdOf, type Finding } from '@/lib/analysis/report/findings';
+import { indexBy, unique, uniqueBy } from '@/lib/base/collections';
+import { countersKey, intervalsOf, totalOf } from '@/lib/model/snapshot/call-counts';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { backendName, isWhole, typeOfKind, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Counters } from '@/lib/model/snapshot/traffic';
+
+/** One unbroken time of firing. The store keeps these, so fields only ever grow. */
+export interface Episode extends Onset {
+  readonly finding: string;
+  /** The worst that it has been, with its message at that time. */
+  readonly severity: Severity;
+  readonly impact?: Impact;
+  readonly message: string;
+  /** The names of its objects, webhooks and backends. */
+  readonly subjects: readonly string[];
+  /** When it was seen to be over. */
+  readonly until?: string;
+  /** From here on its check could not run, or Hookscope was off. It may have ended at any time since. */
+  readonly unseenSince?: string;
+  /** From the API server's counters, over the whole episode. */
+  readonly counts?: { readonly calls: number; readonly failed: number };
+  readonly countedUntil?: string;
+}
+
+export interface Firing {
+  readonly episodes: ReadonlyMap<string, Episode>;
+  /** The checks that could see at the last step, so that what they find next is really new. */
+  readonly seeing: ReadonlySet<string>;
+}
+
+export const NOTHING_FIRING: Firing = { episodes: new Map(), seeing: new Set() };
+
+const MAX_SUBJECTS = 20;
+
+export function resumeFiring(episodes: readonly Episode[], stoppedAt: string): Firing {
+  const unseen = episodes.map((each) => ({ ...each, unseenSince: each.unseenSince ?? stoppedAt }));
+  return { ...NOTHING_FIRING, episodes: indexBy(unseen, ({ finding }) => finding) };
+}
+
+/** What `followFindings` will record of each finding of this state, without waiting for it. */
+export function onsetsAfter(
+  { episodes, seeing }: Firing,
+  snapshot: Snapshot,
+  at: string,
+): (finding: Pick<Finding, 'id' | 'check'>) => Onset | undefined {
+  const isFollowed = isWhole(snapshot);
+  return ({ id, check }) =>
+    episodes.get(id) ??
+    (isFollowed ? { from: at, beganUnseen: seeing.has(check) ? undefined : true } : undefined);
+}
+
+function checksThatSee(analysis: Analysis): Set<string> {
+  const { inputs, traffic } = analysis.snapshot;
+  if (inputs.some(({ resource, staleSince }) => staleSince && REQUIRED_INPUTS.includes(resource))) {
+    return new Set();
+  }
+  // A permission that is withheld for good must not keep a finding from ever ending.
+  const isWaiting = [...inputs, traffic].some((each) => each?.state === 'loading');
+  const blind = auditOf(analysis).notEvaluated.filter(({ partial }) => !partial || isWaiting);
+  return new Set(
+    CHECKS.map(({ id }) => id).filter((id) => !blind.some(({ check }) => check === id)),
+  );
+}
+
+function subjectsOf(snapshot: Snapshot, { subjects }: Finding): string[] {
+  const names = [
+    ...subjects.flatMap(({ name, webhook = name }) => [name, webhook]),
+    ...webhooksAmong(snapshot, subjects).map(({ backend }) => backendName(backend)),
+  ];
+  return unique(names).slice(0, MAX_SUBJECTS);
+}
+
+/** A finding's own counts are of the last few minutes, so later readings are added one by one. */
+function withCounts(
+  episode: Episode,
+  { failures, subjects }: Finding,
+  snapshot: Snapshot,
+): Episode {
+  const { traffic } = snapshot;
+  const { counts, countedUntil } = episode;
+  if (!failures?.counts || traffic?.readAt === countedUntil) return episode;
+  if (!counts || !countedUntil)
+    return { ...episode, counts: failures.counts, countedUntil: traffic?.readAt };
+
+  const counted = subjects.map(({ kind, name, webhook }): Pick<Counters, 'type' | 'name'> =>
+    webhook ? { type: typeOfKind(kind), name: webhook } : { type: 'conversion', name },
+  );
+  const added = totalOf(
+    uniqueBy(counted, countersKey).flatMap((each) =>
+      intervalsOf(traffic, each, Date.parse(countedUntil)),
+    ),
+  );
+  if (added.calls === 0) return episode;
+  return {
+    ...episode,
+    counts: { calls: counts.calls + added.calls, failed: counts.failed + failuresIn(added) },
+    countedUntil: traffic?.readAt,
+  };
+}
+
+function withWorst(episode: Episode, { severity, impact, message }: Finding): Episode {
+  const isWorse =
+    !isAtLeast(episode.severity, severity) ||
+    (impact && !episode.impact && severity === episode.severity);
+  return isWorse ? { ...episode, severity, impact, message } : episode;
+}
+
+/** Takes one step. `changed` has the episodes that began, ended or changed in it. */
+export function followFindings(
+  before: Firing,
+  analysis: Analysis,
+  at: string,
+): { firing: Firing; changed: Episode[] } {
+  const { snapshot } = analysis;
+  if (!isWhole(snapshot)) return { firing: { ...before, seeing: new Set() }, changed: [] };
+  const seeing = checksThatSee(analysis);
+  const onsetOf = onsetsAfter(before, snapshot, at);
+  const asSeen = (episode: Episode): Episode => {
+    const canSee = seeing.has(checkIdOf(episode.finding));
+    if (canSee === !episode.unseenSince) return episode;
+    return { ...episode, unseenSince: canSee ? undefined : at };
+  };
+
+  const episodes = new Map<string, Episode>();
+  for (const finding of auditOf(analysis).findings) {
+    const { id, severity, impact, message } = finding;
+    const episode = before.episodes.get(id) ?? {
+      finding: id,
+      from: at,
+      beganUnseen: onsetOf(finding)?.beganUnseen,
+      severity,
+      impact,
+      message,
+      subjects: subjectsOf(snapshot, finding),
+    };
+    episodes.set(id, withCounts(withWorst(asSeen(episode), finding), finding, snapshot));
+  }
+  const ended: Episode[] = [];
+  for (const [id, episode] of before.episodes) {
+    if (episodes.has(id)) continue;
+    if (seeing.has(checkIdOf(id))) ended.push({ ...episode, until: at });
+    else episodes.set(id, asSeen(episode));
+  }
+  const touched = [...episodes.values()].filter(
+    (each) => before.episodes.get(each.finding) !== each,
+  );
+  return { firing: { episodes, seeing }, changed: [...ended, ...touched] };
+}

@@ -1,0 +1,35 @@
+// JSON, compressed. Most values are too short to compress well without a dictionary.
+import { deflateSync, inflateSync } from 'node:zlib';
+
+/** Part of the format: what was packed with it opens with no other. */
+const COMMON_TEXT = Buffer.from(
+  [
+    '["objects",{"apiVersion":"v1","kind":"Event","metadata":{"name":"","namespace":"","uid":"',
+    '{"finding":"","severity":"critical","warning","info","impact":"refused","message":"","until":"',
+    '{"kind":"change","at":"","objects":[{"kind":"ValidatingWebhookConfiguration","Mutating","name":"',
+    '","action":"changed","managers":[],"fields":[{"webhook":"","field":"readyEndpoints","from":,"to":',
+    '}]}],"effects":[{"change":"","operations":["CREATE","UPDATE"],"webhooks":["],"policies":[],',
+    '"resources":["],"resourceCount":1,"versions":[]}],"newFindings":[{"id":"service-without-endpoints:',
+    '"resolvedFindings":[],"omitted":0,"duringGap":false,"repeats":{"count":,"since":"","times":["',
+    '{"observedAt":"20","traffic":{"state":"synced","since":"20","readAt":"20","servers":1,',
+    '"observed":[{"from":"20","until":"20.000Z"}],"truncated":true}}',
+  ].join(''),
+);
+
+export type Bytes = Uint8Array | ArrayBuffer;
+
+export function compress(text: string, dictionary: Uint8Array = COMMON_TEXT): Buffer {
+  return deflateSync(text, { dictionary });
+}
+
+export function expand(body: Bytes, dictionary: Uint8Array = COMMON_TEXT): Buffer {
+  return inflateSync(body, { dictionary });
+}
+
+export function pack(value: object): Buffer {
+  return compress(JSON.stringify(value));
+}
+
+export function unpack<Value>(body: Bytes): Value {
+  return JSON.parse(expand(body).toString());
+}

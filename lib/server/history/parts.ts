@@ -1,0 +1,148 @@
+// Takes a capture apart into what changes separately, and puts it together again.
+import { groupBy, indexBy, sortBy } from '@/lib/base/collections';
+import { resultKeeper } from '@/lib/base/memoize';
+import { NO_CONFIG, type Config } from '@/lib/model/config/config';
+import { objectKey } from '@/lib/model/inputs/kubernetes';
+import { countersKey } from '@/lib/model/snapshot/call-counts';
+import type { Capture, ClusterInfo } from '@/lib/model/snapshot/capture';
+import type { ServedVersion } from '@/lib/model/snapshot/discovery';
+import { inputOf } from '@/lib/model/snapshot/inputs';
+import type { ClusterObject } from '@/lib/model/snapshot/objects';
+import type { Counters, Interval, Traffic } from '@/lib/model/snapshot/traffic';
+import { everyInput } from '@/lib/sources/files/snapshot-file';
+
+/** One reading of the counters: the intervals that end at it, by `countersKey`. */
+interface Reading {
+  readonly until: string;
+  readonly intervals: readonly (readonly [key: string, Omit<Interval, 'until'>])[];
+}
+
+/** What seldom changes. */
+interface Frame extends Pick<Capture, 'complete' | 'inputs' | 'origins' | 'pending'> {
+  readonly cluster: Omit<ClusterInfo, 'observedAt'>;
+  readonly config: Partial<Config>;
+}
+
+/** The order of lists in which it has a meaning. */
+interface Order {
+  readonly versions?: readonly string[];
+  readonly counters: readonly Pick<Counters, 'type' | 'name'>[];
+}
+
+interface PartTypes {
+  objects: ClusterObject;
+  versions: ServedVersion;
+  readings: Reading;
+  frame: Frame;
+  order: Order;
+}
+
+export type Section = keyof PartTypes;
+export type Parts = { readonly [Each in Section]: readonly PartTypes[Each][] };
+
+/** What changes at every moment, and so is stored with each. */
+export interface Head {
+  readonly observedAt: string;
+  readonly traffic?: Omit<Traffic, 'counters'>;
+  /** Only a sample of the Events was kept. */
+  readonly sampled?: boolean;
+}
+
+/** A cluster at one moment, and the `hookscope.yaml` that it was judged by. */
+export interface State {
+  readonly capture: Capture;
+  readonly config: Config;
+  readonly sampled?: boolean;
+}
+
+const versionName = ({ group, version }: ServedVersion): string => `${group}/${version}`;
+
+const NAMES: { readonly [Each in Section]: (part: PartTypes[Each]) => string } = {
+  objects: objectKey,
+  versions: versionName,
+  readings: ({ until }) => until,
+  frame: () => '',
+  order: () => '',
+};
+
+export const SECTIONS = Object.keys(NAMES) as Section[];
+
+/** The same for a part and for what replaces it. */
+export function nameOfPart(section: Section, part: object): string {
+  return (NAMES[section] as (part: object) => string)(part);
+}
+
+/** Parts of one family are much alike. Events, pods and readings come under ever new names. */
+export function familyOfPart(section: Section, part: object): string {
+  if (section === 'readings') return section;
+  const { kind } = part as Partial<ClusterObject>;
+  return kind === 'Event' || kind === 'Pod' ? kind : `${section} ${nameOfPart(section, part)}`;
+}
+
+function readingsOf(counters: readonly Counters[]): Reading[] {
+  const all = counters.flatMap((each) =>
+    each.intervals.map(({ until, ...rest }) => ({
+      until,
+      item: [countersKey(each), rest] as const,
+    })),
+  );
+  return [...groupBy(all, ({ until }) => until)].map(([until, group]) => ({
+    until,
+    intervals: group.map(({ item }) => item),
+  }));
+}
+
+const keepReadings = resultKeeper<Reading[]>();
+
+export function takeApart({ capture, config, sampled }: State): { head: Head; parts: Parts } {
+  const { complete, inputs, origins, pending, discovery, objects } = capture;
+  const { observedAt, ...cluster } = capture.cluster;
+  const { counters = [], ...traffic } = capture.traffic ?? {};
+  const [first] = counters;
+  return {
+    head: { observedAt, traffic: capture.traffic && (traffic as Head['traffic']), sampled },
+    parts: {
+      objects,
+      versions: discovery ?? [],
+      readings: first ? keepReadings(first, counters, () => readingsOf(counters)) : [],
+      frame: [{ cluster, complete, inputs, origins, pending, config }],
+      order: [
+        {
+          versions: discovery?.map(versionName),
+          counters: counters.map(({ type, name }) => ({ type, name })),
+        },
+      ],
+    },
+  };
+}
+
+function countersFrom(readings: readonly Reading[], order: Order): Counters[] {
+  const all = sortBy(readings, ({ until }) => until).flatMap(({ until, intervals }) =>
+    intervals.map(([key, rest]) => ({ key, interval: { ...rest, until } })),
+  );
+  const byKey = groupBy(all, ({ key }) => key);
+  return order.counters.map((each) => ({
+    ...each,
+    intervals: byKey.get(countersKey(each))?.map(({ interval }) => interval) ?? [],
+  }));
+}
+
+/** An input or a setting that a later release has added is "not recorded", or has its default. */
+export function putTogether({ observedAt, traffic, sampled }: Head, parts: Parts): State {
+  const [[frame], [order]] = [parts.frame, parts.order];
+  if (!frame || !order) throw new Error('A moment has no frame: the history is malformed.');
+  const { cluster, config, inputs, ...rest } = frame;
+  const versions = indexBy(parts.versions, versionName);
+  return {
+    capture: {
+      ...rest,
+      cluster: { ...cluster, observedAt },
+      inputs: everyInput(inputs),
+      discovery: order.versions?.flatMap((name) => versions.get(name) ?? []),
+      objects: parts.objects.filter(inputOf),
+      traffic: traffic && { ...traffic, counters: countersFrom(parts.readings, order) },
+    },
+    config: { ...NO_CONFIG, ...config },
+    sampled,
+  };
+}

@@ -1,0 +1,115 @@
+// Events and counters can come without end. Past a budget, only what findings rest on is kept.
+import { webhooksAmong } from '@/lib/analysis/checks/subjects';
+import { callFailuresOf } from '@/lib/analysis/evidence/call-failures';
+import { isWebhook } from '@/lib/analysis/evidence/callee';
+import { failureReportsOf } from '@/lib/analysis/evidence/reports';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { auditOf } from '@/lib/analysis/report/findings';
+import { sortBy, uniqueBy } from '@/lib/base/collections';
+import { FAILED_CALL } from '@/lib/model/inputs/trimming';
+import type { EventObject, InvolvedObject } from '@/lib/model/snapshot/objects';
+import type { Counters, Traffic } from '@/lib/model/snapshot/traffic';
+import type { State } from './parts';
+
+/** Up to this many names, every counter is kept. */
+const MAX_COUNTERS = 16;
+
+/** A whole list of Events can be stored at once, and after that one Event every 20 s. */
+const EVENT_BURST = 2500;
+const MS_PER_EVENT = 20_000;
+const SAMPLE_MS = 60_000;
+const [EVENTS_PER_FINDING, OTHER_EVENTS] = [3, 20];
+
+/** Successes count too: they are what ends the finding that an Event began. */
+function telltaleCounters(analysis: Analysis, counters: readonly Counters[]): Counters[] {
+  const { snapshot } = analysis;
+  const slow = auditOf(analysis).findings.filter(({ check }) => check === 'calls-slow');
+  const callees = [
+    ...callFailuresOf(snapshot).keys(),
+    ...failureReportsOf(snapshot).flatMap((report) => report.callees),
+    ...slow.flatMap(({ subjects }) => webhooksAmong(snapshot, subjects)),
+  ];
+  const names = new Set(
+    callees.map((callee) => (isWebhook(callee) ? callee.webhook : callee.name)),
+  );
+  return counters.filter(({ name }) => names.has(name));
+}
+
+function thinTraffic(analysis: Analysis): Traffic | undefined {
+  const { traffic } = analysis.capture;
+  if (!traffic || traffic.counters.length <= MAX_COUNTERS) return traffic;
+  return { ...traffic, counters: telltaleCounters(analysis, traffic.counters), truncated: true };
+}
+
+/** A few for each finding that quotes Events, and the newest of each other sort. */
+function sampleOfEvents(analysis: Analysis): EventObject[] {
+  const keyOf = ({ kind, namespace, name }: InvolvedObject): string =>
+    `${kind}/${namespace}/${name}`;
+  const quoted = new Set(
+    auditOf(analysis)
+      .findings.map(({ failures }) => failures?.blocked ?? [])
+      .flatMap((blocked) => [
+        ...blocked.slice(0, EVENTS_PER_FINDING),
+        ...uniqueBy(blocked, ({ webhook }) => webhook),
+      ])
+      .map(keyOf),
+  );
+  const newestFirst = sortBy(
+    analysis.snapshot.events,
+    (each) => each.lastTimestamp ?? '',
+  ).reverse();
+  const callOf = ({ message }: EventObject): string | undefined => FAILED_CALL.exec(message)?.[0];
+  const failures = newestFirst.filter(
+    (each) => quoted.has(keyOf(each.involvedObject)) && callOf(each),
+  );
+  const others = newestFirst.filter((each) => !callOf(each));
+  return [
+    ...uniqueBy(failures, (each) => `${keyOf(each.involvedObject)} ${callOf(each)}`),
+    ...uniqueBy(others, ({ metadata, reason }) => `${metadata.namespace} ${reason}`).slice(
+      0,
+      OTHER_EVENTS,
+    ),
+  ];
+}
+
+function outlineOfFindings(analysis: Analysis): string {
+  return auditOf(analysis)
+    .findings.map(({ id, severity, impact, cause }) => `${id} ${severity} ${impact} ${cause}`)
+    .join();
+}
+
+/** Decides what is stored of each state of one cluster. */
+export class Thinner {
+  /** The budget is full again at this time. */
+  private spentUntil = 0;
+  private kept: readonly EventObject[] = [];
+  private sample?: { readonly at: number; readonly outline: string };
+
+  stateOf(analysis: Analysis, at: number): State {
+    this.chooseEvents(analysis, at);
+    const { capture, config } = analysis;
+    const objects = this.sample
+      ? [...capture.objects.filter(({ kind }) => kind !== 'Event'), ...this.kept]
+      : capture.objects;
+    return {
+      capture: { ...capture, objects, traffic: thinTraffic(analysis) },
+      config,
+      sampled: this.sample && true,
+    };
+  }
+
+  private chooseEvents(analysis: Analysis, at: number): void {
+    const { events } = analysis.snapshot;
+    if (events === this.kept) return;
+    const stored = new Set(this.kept);
+    const cost = events.filter((event) => !stored.has(event)).length * MS_PER_EVENT;
+    const spentUntil = Math.max(this.spentUntil, at) + cost;
+    if (spentUntil - at <= EVENT_BURST * MS_PER_EVENT) {
+      [this.spentUntil, this.kept, this.sample] = [spentUntil, events, undefined];
+      return;
+    }
+    const outline = outlineOfFindings(analysis);
+    if (this.sample?.outline === outline && at - this.sample.at < SAMPLE_MS) return;
+    [this.kept, this.sample] = [sampleOfEvents(analysis), { at, outline }];
+  }
+}
