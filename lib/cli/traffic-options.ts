@@ -10,8 +10,9 @@ export function parseDuration(text: string): number {
     (sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? NaN),
     0,
   );
-  if (text.replace(PART, '') === '' && duration >= SHORTEST_MS && duration <= LONGEST_MS)
+  if (text.replace(PART, '') === '' && duration >= SHORTEST_MS && duration <= LONGEST_MS) {
     return duration;
+  }
   throw new InvalidArgumentError(
     'Use a duration from 100ms to 1h, with its unit, such as 30s or 2m.',
   );

@@ -41,7 +41,9 @@ interface Sortable {
 
 /** The highest first. With no measure, those whose calls fail come first. Ties keep their order. */
 export function sortedBy<Row extends Sortable>(rows: readonly Row[], measure?: Measure): Row[] {
-  const rank = ({ status, figures }: Row): number =>
-    measure ? (figures ? valueOf(figures, measure) : -1) : Number(status.state === 'failing');
+  const rank = ({ status, figures }: Row): number => {
+    if (!measure) return Number(status.state === 'failing');
+    return figures ? valueOf(figures, measure) : -1;
+  };
   return rows.toSorted((a, b) => rank(b) - rank(a));
 }

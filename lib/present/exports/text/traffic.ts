@@ -11,9 +11,10 @@ function tableOf(heading: string, rows: readonly Row[], measures: readonly Measu
   const line = (cells: readonly string[], name: string): string =>
     `${cells.map((cell) => cell.padStart(WIDTH)).join(' ')}  ${name}`;
   const cellsOf = ({ figures }: Row): string[] =>
-    measures.map((measure) =>
-      !figures ? '?' : figures.calls > 0 ? describeFigure(figures, measure) : '-',
-    );
+    measures.map((measure) => {
+      if (!figures) return '?';
+      return figures.calls > 0 ? describeFigure(figures, measure) : '-';
+    });
   if (rows.length === 0) return [];
   return [
     '',

@@ -156,7 +156,8 @@ export function withReading(
 /** What was counted stays, so that a short failure leaves no hole. */
 export function withFailure(ledger: Ledger, { kind, message }: ReadFailure): Ledger {
   const { traffic } = ledger;
-  const state = kind === 'forbidden' ? kind : traffic.readAt ? 'stale' : 'error';
+  const unreadable = traffic.readAt ? 'stale' : 'error';
+  const state = kind === 'forbidden' ? kind : unreadable;
   if (state === traffic.state && message === traffic.message) return ledger;
   return { ...ledger, traffic: { ...traffic, state, message } };
 }

@@ -108,8 +108,9 @@ function addLine(scan: Scan, line: string): void {
   if (series === START_TIME) scan.startedAt = value * 1000;
   else if (series === STATIC_MANIFESTS) addStaticPlugin(scan, label(labels, 'plugin'));
   else if (series === CONVERSIONS) addConversion(scan, labels, value);
-  else if (series.startsWith(ADMISSION))
+  else if (series.startsWith(ADMISSION)) {
     addAdmission(scan, series.slice(ADMISSION.length), labels, value);
+  }
 }
 
 /** The text ends with a whole line. */

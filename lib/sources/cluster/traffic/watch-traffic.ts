@@ -72,8 +72,9 @@ class TrafficWatch {
     if (failure?.kind === 'forbidden' && earlierFailure?.kind === 'forbidden') {
       return timings.trafficForbidden;
     }
-    if (failure)
+    if (failure) {
       return Math.max(failure.retryAfterMs, earlierFailure ? schedule.interval : shortest);
+    }
     if (this.isHurried || this.traffic.state === 'loading') return shortest;
     return Math.max(shortest, gapFor(schedule.interval, runningServers(this.ledger)));
   }
