@@ -14,10 +14,10 @@ test('webhooks sort by their traffic, and the order is in the URL', async ({ pag
 
   await table.getByRole('button', { name: 'Calls' }).click();
   await expect(first).toHaveText('admit.policy.acme.dev');
-  await table.getByRole('button', { name: 'Latency' }).click();
-  await expect(page).toHaveURL(/sort=latency/);
+  await table.getByRole('button', { name: 'Fail-opens' }).click();
+  await expect(page).toHaveURL(/sort=fail-opens/);
   await page.reload();
-  await expect(first).toHaveText('images.policy.acme.dev');
+  await expect(first).toHaveText('validation.schedule.backup.acme.dev');
   await page.goBack();
   await expect(first).toHaveText('admit.policy.acme.dev');
 
