@@ -145,7 +145,7 @@ function Simulator({ resources, namespaces, picked }: SimulatorView): ReactNode 
               name="namespace"
               label="Namespace"
               placeholder={hasManifest ? 'default' : 'Any'}
-              suggestions={namespaces}
+              suggestions={namespaces.names}
               className="w-full"
             />
           </Field>

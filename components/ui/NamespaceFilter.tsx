@@ -1,18 +1,30 @@
 import type { ReactNode } from 'react';
 import { useUrlQuery } from '@/lib/client/url-state';
-import { UrlSelect } from './Filters';
+import type { NamespaceChoices } from '@/lib/present/views/namespace-choices';
+import { UrlInput, UrlSelect } from './Filters';
 
 interface Props {
-  namespaces: readonly string[];
+  namespaces: NamespaceChoices;
 }
 
-export function NamespaceSelect({ namespaces }: Props): ReactNode {
+export function NamespaceSelect({ namespaces: { names, isPartial } }: Props): ReactNode {
+  if (isPartial) {
+    return (
+      <UrlInput
+        name="namespace"
+        label="Namespace"
+        placeholder="Any namespace"
+        suggestions={names}
+        className="w-44"
+      />
+    );
+  }
   return (
     <UrlSelect
       name="namespace"
       label="Namespace"
       any="Any namespace"
-      options={namespaces}
+      options={names}
       className="w-36"
     />
   );
@@ -20,7 +32,7 @@ export function NamespaceSelect({ namespaces }: Props): ReactNode {
 
 export function UnknownNamespace({ namespaces }: Props): ReactNode {
   const { namespace } = useUrlQuery();
-  if (!namespace || namespaces.includes(namespace)) return null;
+  if (!namespace || namespaces.isChosenKnown) return null;
   return (
     <p className="text-warning">
       No namespace called {namespace} is known here, so selectors on its labels stay conditional.

@@ -1,13 +1,17 @@
 // `npm run bench`, or `npm run bench -- PART...` for some of it. See docs/performance.md.
 import { benchChanges } from './changes';
 import { benchEvents } from './events';
+import { benchFleet } from './fleet';
 import { benchRealCluster } from './real-cluster';
+import { benchShapes } from './shapes';
 import { benchTraffic } from './traffic';
 
 const PARTS: Record<string, () => Promise<void>> = {
   cluster: benchRealCluster,
   changes: benchChanges,
   events: benchEvents,
+  shapes: benchShapes,
+  fleet: benchFleet,
   traffic: benchTraffic,
 };
 

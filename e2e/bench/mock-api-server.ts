@@ -97,6 +97,8 @@ export async function startMockApiServer(objects: readonly Stored[]): Promise<Mo
     ServerResponse,
     { plural: string; selects: (object: Stored) => boolean }
   >();
+  /** A fleet lists the same pages many times. */
+  const pages = new Map<string, Buffer>();
   let version = 1;
   let metrics = '';
 
@@ -106,6 +108,7 @@ export async function startMockApiServer(objects: readonly Stored[]): Promise<Mo
       ...given,
       metadata: { ...given.metadata, resourceVersion: String(++version) },
     };
+    pages.clear();
     const store = stores.get(plural) ?? new Map<string, Stored>();
     stores.set(plural, store.set(`${given.metadata.namespace}/${given.metadata.name}`, object));
     for (const [response, watcher] of watchers) {
@@ -123,6 +126,12 @@ export async function startMockApiServer(objects: readonly Stored[]): Promise<Mo
       metadata: { resourceVersion: String(version), continue: next },
       items: all.slice(start, end),
     });
+  }
+
+  function page(plural: string, url: URL): Buffer {
+    const body = pages.get(url.href) ?? Buffer.from(list(plural, url));
+    pages.set(url.href, body);
+    return body;
   }
 
   function watch(plural: string, url: URL, response: ServerResponse): void {
@@ -146,7 +155,7 @@ export async function startMockApiServer(objects: readonly Stored[]): Promise<Mo
     if (url.pathname === '/metrics') response.end(metrics);
     else if (!plural) response.end(DOCUMENTS[url.pathname]);
     else if (url.searchParams.has('watch')) watch(plural, url, response);
-    else response.end(list(plural, url));
+    else response.end(page(plural, url));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 

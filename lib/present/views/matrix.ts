@@ -16,9 +16,10 @@ import {
 import { flagFilter, type FindingSummary } from './findings';
 import { filterResources, findingsWithoutRow, MATRIX_FILTERS } from './matrix-filter';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
+import { namespaceChoices, type NamespaceChoices } from './namespace-choices';
 import { commaList, optionalText, typesFor } from './parameters';
-import { verdictView, type VerdictView } from './verdict';
 import { readPastedName } from './pasted-name';
+import { verdictView, type VerdictView } from './verdict';
 import { defineView } from './view';
 
 export interface Tally {
@@ -40,7 +41,7 @@ export interface MatrixView {
     readonly down: boolean;
   })[];
   readonly groups: readonly string[];
-  readonly namespaces: readonly string[];
+  readonly namespaces: NamespaceChoices;
   readonly types: readonly WebhookType[];
   readonly blocks: readonly MatrixBlock[];
   readonly rowless: readonly FindingSummary[];
@@ -94,7 +95,7 @@ export const matrixView = defineView({
           down: failingWebhooks(snapshot).has(webhook),
         })),
       groups: unique(snapshot.resources.map(({ group }) => group || 'core')),
-      namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
+      namespaces: namespaceChoices(snapshot, namespace),
       types,
       orderKey: JSON.stringify([
         snapshot.cluster.id,

@@ -19,6 +19,7 @@ import { endpointView, type EndpointView } from './chain';
 import { findingsOnResource, titled, type FindingView } from './findings';
 import { sortVersions } from './matrix-rows';
 import { isMissing, type Missing } from './missing';
+import { namespaceChoices, type NamespaceChoices } from './namespace-choices';
 import { optionalText, subjectName, webhookType } from './parameters';
 import { defineView } from './view';
 
@@ -32,7 +33,7 @@ export interface ResourceView extends Pick<
   readonly endpoints: readonly EndpointView[];
   readonly findings: readonly FindingView[];
   /** Those of the cluster, to choose from. */
-  readonly namespaces: readonly string[];
+  readonly namespaces: NamespaceChoices;
 }
 
 function missingResource(
@@ -106,7 +107,7 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
     conversion: conversionOf(snapshot, api),
     endpoints: endpoints.sort((a, b) => versions.indexOf(a.version) - versions.indexOf(b.version)),
     findings: findingsOnResource(analysis, api.name).map(titled),
-    namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
+    namespaces: namespaceChoices(snapshot, namespace),
   };
 }
 

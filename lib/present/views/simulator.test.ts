@@ -7,7 +7,7 @@ describeView("the simulator's form", simulatorView, {
   'offers resources and namespaces': {
     shows: {
       resources: expect.arrayContaining(['pods', WIDGETS]),
-      namespaces: expect.arrayContaining(['shop-system']),
+      namespaces: { names: expect.arrayContaining(['shop-system']) },
       picked: undefined,
     },
   },

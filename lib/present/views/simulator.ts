@@ -3,13 +3,14 @@ import { coverageOf } from '@/lib/analysis/coverage/coverage';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import { resolveResource } from '@/lib/model/snapshot/resolve';
-import { subjectName } from './parameters';
+import { namespaceChoices, type NamespaceChoices } from './namespace-choices';
+import { optionalText, subjectName } from './parameters';
 import { defineView } from './view';
 
 /** The choices of the simulator's form, for the resource picked so far. */
 export interface SimulatorView {
   readonly resources: readonly string[];
-  readonly namespaces: readonly string[];
+  readonly namespaces: NamespaceChoices;
   readonly picked?: {
     readonly group: string;
     readonly plural: string;
@@ -24,16 +25,16 @@ export interface SimulatorView {
 }
 
 export const simulatorView = defineView({
-  parameters: { resource: subjectName },
+  parameters: { resource: subjectName, namespace: optionalText },
   needsAnyOf: CONFIGURATION_INPUTS,
-  build({ analysis: { snapshot } }, { resource }): SimulatorView {
+  build({ analysis: { snapshot } }, { resource, namespace }): SimulatorView {
     const [api, ...others] = resolveResource(snapshot, resource);
     const picked = others.length === 0 ? api : undefined;
     return {
       resources: [...coverageOf(snapshot)]
         .filter(([, cells]) => cells.length > 0)
         .map(([name]) => name),
-      namespaces: snapshot.namespaces.map(({ metadata }) => metadata.name),
+      namespaces: namespaceChoices(snapshot, namespace),
       picked: picked && {
         group: picked.group,
         plural: picked.plural,
