@@ -18,12 +18,21 @@ import type { AdmissionRequest } from './request';
 import { matchRules } from './rules';
 import { skipped, undecided, type RuleMatch, type Verdict } from './verdict';
 
+function listsNames(rules: readonly Rule[]): boolean {
+  return rules.some(({ resourceNames }) => resourceNames?.length);
+}
+
 /** Matches a policy's rules, which may list object names. */
 function matchNamedRules(
   rules: readonly Rule[],
   { matchPolicy }: Criteria,
   { endpoint, operation, name }: AdmissionRequest,
 ): { match?: RuleMatch; nameDecides: boolean } {
+  const allowed = (match?: RuleMatch): RuleMatch | undefined =>
+    match?.converted && matchPolicy === 'Exact' ? undefined : match;
+  if (!listsNames(rules))
+    return { match: allowed(matchRules(rules, endpoint, operation)), nameDecides: false };
+
   const among = (applies: (names: readonly string[]) => boolean): RuleMatch | undefined => {
     // An emptied rule keeps its place, so that rule numbers stay true.
     const kept = rules.map((rule) =>
@@ -31,8 +40,7 @@ function matchNamedRules(
         ? rule
         : { ...rule, resources: [] },
     );
-    const match = matchRules(kept, endpoint, operation);
-    return match?.converted && matchPolicy === 'Exact' ? undefined : match;
+    return allowed(matchRules(kept, endpoint, operation));
   };
   const certain = among((names) => name !== undefined && names.includes(name));
   const possible = name === undefined && !certain ? among(() => true) : undefined;

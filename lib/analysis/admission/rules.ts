@@ -1,4 +1,6 @@
 // Mirrors k8s.io/apiserver: admission/plugin/webhook/predicates/rules and generic.ShouldCallHook.
+import { groupBy, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/words';
 import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
 import type { Rule } from '@/lib/model/snapshot/snapshot';
@@ -45,6 +47,39 @@ function matchesButForVersion(rule: Rule, endpoint: Endpoint, operation: Operati
   );
 }
 
+type Numbered = readonly [ruleIndex: number, rule: Rule];
+
+const rulesByResource = memoize((rules: readonly Rule[]) => {
+  const entries = [...rules.entries()].flatMap((numbered) =>
+    unique(numbered[1].resources.map((entry) => splitResource(entry).resource)).map((resource) => ({
+      resource,
+      numbered,
+    })),
+  );
+  return groupBy(entries, ({ resource }) => resource);
+});
+
+/** Below this many, looking at each rule is quicker than an index. */
+const MANY_RULES = 8;
+
+/** In their order, and at least those that name the resource. A policy engine may write thousands. */
+function rulesNear(rules: readonly Rule[], { resource }: Endpoint): Iterable<Numbered> {
+  if (rules.length < MANY_RULES) return rules.entries();
+  const found = [resource, '*'].flatMap((name) => rulesByResource(rules).get(name) ?? []);
+  return unique(found.map(({ numbered }) => numbered)).sort(([a], [b]) => a - b);
+}
+
+/** A quick first test: whether any rule names this resource, subresource and operation. */
+export function namesRequest(
+  rules: readonly Rule[],
+  { endpoint, operation }: { endpoint: Endpoint; operation: Operation },
+): boolean {
+  for (const [, rule] of rulesNear(rules, endpoint)) {
+    if (allows(rule.operations, operation) && matchesResource(rule, endpoint)) return true;
+  }
+  return false;
+}
+
 /** A direct match in any rule wins. Failing that: the first rule's first equivalent version. */
 export function matchRules(
   rules: readonly Rule[],
@@ -52,7 +87,7 @@ export function matchRules(
   operation: Operation,
 ): RuleMatch | undefined {
   let equivalent: RuleMatch | undefined;
-  for (const [ruleIndex, rule] of rules.entries()) {
+  for (const [ruleIndex, rule] of rulesNear(rules, endpoint)) {
     if (!matchesButForVersion(rule, endpoint, operation)) continue;
     if (matchesVersion(rule, endpoint)) return { ruleIndex, sent: endpoint, converted: false };
     const sent = endpoint.equivalents.find((each) => matchesVersion(rule, each));
@@ -70,7 +105,7 @@ export function explainMiss(
   if (rules.length === 0) return skipped('no-rules', 'It has no rules.');
 
   const groups = [endpoint, ...endpoint.equivalents].map(({ group }) => group);
-  const named = rules.filter(
+  const named = Array.from(rulesNear(rules, endpoint), ([, rule]) => rule).filter(
     (rule) =>
       groups.some((group) => allows(rule.apiGroups, group)) &&
       allows(

@@ -4,8 +4,9 @@ import { webhookExemption } from '@/lib/analysis/admission/exemptions';
 import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { namesRequest } from '@/lib/analysis/admission/rules';
 import { mayBeCalled, type Reason, type Verdict } from '@/lib/analysis/admission/verdict';
-import { groupBy, unique } from '@/lib/base/collections';
+import { groupBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { resultKeeper } from '@/lib/base/memoize';
 import type { Operation } from '@/lib/model/snapshot/objects';
@@ -86,30 +87,41 @@ const candidatesIn = derived((snapshot: Snapshot) => ({
 const isRelated = ({ verdict }: { verdict: Verdict }): boolean =>
   !UNRELATED.includes(verdict.reason);
 
-function cellAmong(
-  candidates: { webhooks: readonly Webhook[]; policies: readonly Policy[] },
-  request: AdmissionRequest,
-  snapshot: Snapshot,
-): Cell {
-  const webhooks = candidates.webhooks.map((webhook) => {
-    const verdict = matchWebhook(webhook, request, snapshot);
-    return { webhook, verdict, role: roleOf(verdict) };
-  });
-  const policies = candidates.policies.flatMap((policy) =>
-    policy.bindings.map((binding) => {
-      const verdict = matchPolicy(policy, binding, request, snapshot);
-      return { policy, binding, verdict, role: roleOf(verdict) };
-    }),
-  );
-  return {
-    endpoint: request.endpoint,
-    operation: request.operation,
-    webhooks: markBypassed(webhooks.filter(isRelated)),
-    policies: policies.filter(isRelated),
-  };
+interface Candidates {
+  readonly webhooks: readonly Webhook[];
+  readonly policies: readonly Policy[];
 }
 
-function candidatesFor(snapshot: Snapshot, endpoint: Endpoint): Parameters<typeof cellAmong>[0] {
+function webhookEntries(
+  snapshot: Snapshot,
+  { webhooks }: Candidates,
+  request: AdmissionRequest,
+): WebhookEntry[] {
+  const entries = webhooks
+    .filter(({ rules }) => namesRequest(rules, request))
+    .map((webhook) => {
+      const verdict = matchWebhook(webhook, request, snapshot);
+      return { webhook, verdict, role: roleOf(verdict) };
+    });
+  return markBypassed(entries.filter(isRelated));
+}
+
+function policyEntries(
+  snapshot: Snapshot,
+  { policies }: Candidates,
+  request: AdmissionRequest,
+): PolicyEntry[] {
+  const entries: PolicyEntry[] = [];
+  for (const policy of policies.filter(({ rules }) => namesRequest(rules, request))) {
+    for (const binding of policy.bindings) {
+      const verdict = matchPolicy(policy, binding, request, snapshot);
+      entries.push({ policy, binding, verdict, role: roleOf(verdict) });
+    }
+  }
+  return entries.filter(isRelated);
+}
+
+function candidatesFor(snapshot: Snapshot, endpoint: Endpoint): Candidates {
   const { webhooksFor, policiesFor } = candidatesIn(snapshot);
   // Cells are kept by their candidates, so an exemption that comes with an upgrade must show here.
   const webhooks = webhookExemption(endpoint, snapshot) ? [] : webhooksFor(endpoint);
@@ -117,30 +129,39 @@ function candidatesFor(snapshot: Snapshot, endpoint: Endpoint): Parameters<typeo
 }
 
 export function cellFor(snapshot: Snapshot, request: AdmissionRequest): Cell {
-  return cellAmong(candidatesFor(snapshot, request.endpoint), request, snapshot);
+  const candidates = candidatesFor(snapshot, request.endpoint);
+  return {
+    endpoint: request.endpoint,
+    operation: request.operation,
+    webhooks: webhookEntries(snapshot, candidates, request),
+    policies: policyEntries(snapshot, candidates, request),
+  };
 }
 
-function computeCells(snapshot: Snapshot, api: ApiResource, namespace?: string): Cell[] {
-  return endpointsOf(snapshot, api).flatMap((endpoint) => {
-    const candidates = candidatesFor(snapshot, endpoint);
-    return endpoint.operations.map((operation) =>
-      cellAmong(candidates, { endpoint, operation, namespace }, snapshot),
-    );
-  });
+// Without a namespace, an endpoint's cells depend on nothing but its candidates. So a change to one
+// operator leaves the cells of the others as they are, and one to a webhook leaves the policies' part.
+const keepPolicyEntries = resultKeeper<readonly PolicyEntry[][]>();
+const keepEndpointCells = resultKeeper<readonly Cell[]>();
+const keepResourceCells = resultKeeper<readonly Cell[]>();
+
+function cellsAt(snapshot: Snapshot, endpoint: Endpoint): readonly Cell[] {
+  const candidates = candidatesFor(snapshot, endpoint);
+  const requests = endpoint.operations.map((operation) => ({ endpoint, operation }));
+  const policies = keepPolicyEntries(endpoint, candidates.policies, () =>
+    requests.map((request) => policyEntries(snapshot, candidates, request)),
+  );
+  return keepEndpointCells(endpoint, [policies, ...candidates.webhooks], () =>
+    requests.map((request, index) => ({
+      ...request,
+      webhooks: webhookEntries(snapshot, candidates, request),
+      policies: policies[index] ?? [],
+    })),
+  );
 }
 
-const keepCells = resultKeeper<readonly Cell[]>();
-
-/**
- * Without a namespace, a resource's cells depend on nothing but its endpoints and their candidates.
- * So a change to one operator leaves the cells of the others as they are.
- */
 function cellsOf(snapshot: Snapshot, api: ApiResource): readonly Cell[] {
-  const endpoints = endpointsOf(snapshot, api);
-  const candidates = endpoints
-    .map((endpoint) => candidatesFor(snapshot, endpoint))
-    .flatMap(({ webhooks, policies }) => [...webhooks, ...policies]);
-  return keepCells(api, [...endpoints, ...unique(candidates)], () => computeCells(snapshot, api));
+  const byEndpoint = endpointsOf(snapshot, api).map((endpoint) => cellsAt(snapshot, endpoint));
+  return keepResourceCells(api, byEndpoint, () => byEndpoint.flat());
 }
 
 /** The cells of the whole cluster, by resource name. */
@@ -151,8 +172,10 @@ export const coverageOf = derived(
 
 /** Every cell of one resource. Naming a namespace settles the namespace selectors. */
 export function cellsIn(snapshot: Snapshot, api: ApiResource, namespace?: string): readonly Cell[] {
-  if (namespace && api.namespaced) return computeCells(snapshot, api, namespace);
-  return coverageOf(snapshot).get(api.name) ?? [];
+  if (!namespace || !api.namespaced) return coverageOf(snapshot).get(api.name) ?? [];
+  return endpointsOf(snapshot, api).flatMap((endpoint) =>
+    endpoint.operations.map((operation) => cellFor(snapshot, { endpoint, operation, namespace })),
+  );
 }
 
 export const allCells = derived((snapshot: Snapshot): readonly Cell[] =>

@@ -1,7 +1,13 @@
 import type { Address } from '@/lib/analysis/admission/endpoints';
-import { coverageOf, isCall, type Cell, type Role } from '@/lib/analysis/coverage/coverage';
+import {
+  coverageOf,
+  isCall,
+  type Cell,
+  type PolicyEntry,
+  type Role,
+} from '@/lib/analysis/coverage/coverage';
 import type { PolicyRef } from '@/lib/analysis/report/coverage-document';
-import { indexBy } from '@/lib/base/collections';
+import { groupBy, indexBy } from '@/lib/base/collections';
 import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {
@@ -90,7 +96,7 @@ export function canComparePolicies(...sides: readonly Snapshot[]): boolean {
 function guardsOf(
   cell: Cell | undefined,
   type: WebhookType,
-  withPolicies: boolean,
+  policyEntries: readonly PolicyEntry[],
   renames?: Renames,
 ): Guard[] {
   const webhooks = (cell?.webhooks ?? []).map(({ webhook, role }) => ({
@@ -101,26 +107,50 @@ function guardsOf(
       `${webhook.webhook} at ${backendName(webhook.backend)}`,
     ],
   }));
-  const policies = (withPolicies ? (cell?.policies ?? []) : []).map(
-    ({ policy, binding, role }) => ({
-      ref: { type: policy.type, policy: policy.name, binding: binding.name },
-      role,
-      identities: [`policy ${policy.name}`],
-    }),
-  );
+  const policies = policyEntries.map(({ policy, binding, role }) => ({
+    ref: { type: policy.type, policy: policy.name, binding: binding.name },
+    role,
+    identities: [`policy ${policy.name}`],
+  }));
   return [...webhooks, ...policies].filter(({ ref }) => ref.type === type);
 }
 
 function passing(test: Test, guards: readonly Guard[], otherSide: readonly Guard[]): Guard[] {
-  return guards.filter(({ role, identities }) => {
-    const same = otherSide.filter((other) =>
-      other.identities.some((id) => identities.includes(id)),
-    );
-    return test(
+  const byIdentity = groupBy(
+    otherSide.flatMap(({ role, identities }) => identities.map((identity) => ({ identity, role }))),
+    ({ identity }) => identity,
+  );
+  return guards.filter(({ role, identities }) =>
+    test(
       role,
-      same.map((other) => other.role),
-    );
-  });
+      identities.flatMap((identity) => byIdentity.get(identity) ?? []).map((other) => other.role),
+    ),
+  );
+}
+
+/** Each side's entries, less the policies that open or close both lists alike. There can be hundreds. */
+function differingPolicies(
+  earlier: readonly PolicyEntry[],
+  now: readonly PolicyEntry[],
+): (readonly PolicyEntry[])[] {
+  if (earlier === now) return [[], []];
+  const areAlike = (a?: PolicyEntry, b?: PolicyEntry): boolean =>
+    a?.role === b?.role && a?.policy.name === b?.policy.name && a?.policy.type === b?.policy.type;
+  const shorter = Math.min(earlier.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && areAlike(earlier[head], now[head])) head++;
+  while (head + tail < shorter && areAlike(earlier.at(-1 - tail), now.at(-1 - tail))) tail++;
+  const middles = [earlier, now].flatMap((entries) => entries.slice(head, entries.length - tail));
+  const names = new Set(middles.map(({ policy }) => policy.name));
+  return [earlier, now].map((entries) => entries.filter(({ policy }) => names.has(policy.name)));
+}
+
+function isUnguarded({ webhooks, policies }: Cell, type: WebhookType): boolean {
+  const isIdle = (role: Role): boolean => role === 'skipped' || role === 'bypassed';
+  return (
+    webhooks.every(({ webhook, role }) => webhook.type !== type || isIdle(role)) &&
+    policies.every(({ policy, role }) => policy.type !== type || isIdle(role))
+  );
 }
 
 /** One type of admission in one cell, on both sides. */
@@ -145,14 +175,18 @@ export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChan
   const renames = renamesBetween(before, after);
   const [cellsBefore, cellsAfter] = [cellsOnlyIn(before, after), cellsOnlyIn(after, before)];
   const lanes = [...cellsAfter]
-    .flatMap(([key, cell]) =>
-      WEBHOOK_TYPES.map((type): Lane => ({
+    .flatMap(([key, cell]) => {
+      const previous = cellsBefore.get(key);
+      const [earlier = [], now = []] = withPolicies
+        ? differingPolicies(previous?.policies ?? [], cell.policies)
+        : [];
+      return WEBHOOK_TYPES.map((type): Lane => ({
         cell,
         type,
-        earlier: guardsOf(cellsBefore.get(key), type, withPolicies, renames),
-        now: guardsOf(cell, type, withPolicies),
-      })),
-    )
+        earlier: guardsOf(previous, type, earlier, renames),
+        now: guardsOf(cell, type, now),
+      }));
+    })
     .filter(({ earlier, now }) => earlier.length + now.length > 0);
 
   const changes = (pick: (lane: Lane) => readonly Guard[]): CoverageChange[] =>
@@ -167,8 +201,7 @@ export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChan
         webhooks: refs.filter((ref) => 'webhook' in ref),
         policies: refs.filter((ref) => 'policy' in ref),
         conditional: guards.every(({ role }) => role === 'conditional'),
-        unguarded:
-          withPolicies && lane.now.every(({ role }) => role === 'skipped' || role === 'bypassed'),
+        unguarded: withPolicies && isUnguarded(lane.cell, lane.type),
       };
     });
   const ofEarlier = (test: Test): CoverageChange[] =>

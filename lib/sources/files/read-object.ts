@@ -1,4 +1,4 @@
-import { isRecord, sortBy } from '@/lib/base/collections';
+import { compareText, isRecord } from '@/lib/base/collections';
 import type { Origin } from '@/lib/model/snapshot/capture';
 import { INPUT_KINDS, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import type { ClusterObject, CrdObject } from '@/lib/model/snapshot/objects';
@@ -7,7 +7,7 @@ import { apiRuleProblem } from './api-rules';
 import { crdSchemaProblem } from './crd-schema';
 import { RENDER_ADVICE } from './documents';
 import { isHuge, objectTooLarge } from './limits';
-import { problemError, quote, type FieldProblem, type FieldPath, type Located } from './located';
+import { problemError, quote, type FieldPath, type FieldProblem, type Located } from './located';
 import { shapeOf } from './object-shapes';
 import { shapeProblem } from './shape-problems';
 
@@ -36,7 +36,8 @@ function withSortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isRecord(value)) return value;
   return Object.fromEntries(
-    sortBy(Object.entries(value), ([key]) => key)
+    Object.entries(value)
+      .sort(([a], [b]) => compareText(a, b))
       .filter(([, child]) => child !== undefined)
       .map(([key, child]) => [key, withSortedKeys(child)]),
   );
