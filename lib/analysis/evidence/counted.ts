@@ -53,7 +53,10 @@ export const countedIn = derived((snapshot: Snapshot): ReadonlyMap<Callee, Count
 /** Undefined while there are counters to judge by. */
 export function whyNoCounters({ traffic, cluster }: Snapshot): string | undefined {
   if (!traffic) {
-    const how = cluster.source === 'live' ? ' Use audit --observe 30s, or serve.' : '';
+    const how =
+      cluster.source === 'live'
+        ? ' Use --observe with audit, or --traffic-interval with serve.'
+        : '';
     return `The API server's counters were not read.${how}`;
   }
   if (traffic.state === 'synced') return undefined;

@@ -4,7 +4,11 @@ import { compareText, groupBy, type NonEmpty } from '@/lib/base/collections';
 import type { Referrals } from '@/lib/model/inputs/input-kind';
 import { referenceKey, serviceKeyOf, servicesNamedBy } from '@/lib/model/inputs/scopes';
 import { descriptorOf } from '@/lib/model/snapshot/inputs';
-import { objectKey, type ClusterObject, type ConfigurationObject } from '@/lib/model/snapshot/objects';
+import {
+  objectKey,
+  type ClusterObject,
+  type ConfigurationObject,
+} from '@/lib/model/snapshot/objects';
 import { quote } from './located';
 import type { FoundObject } from './read-object';
 

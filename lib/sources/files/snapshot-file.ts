@@ -23,6 +23,35 @@ const servedResource = z.object({
   subresources: z.array(z.object({ subresource: text, kind: text, verbs: texts })),
 });
 
+const period = { from: time, until: time };
+const amount = z.number().nonnegative();
+
+const trafficShape = z.object({
+  state: z.enum(['loading', 'synced', 'stale', 'forbidden', 'error']),
+  message: text.optional(),
+  since: time.optional(),
+  readAt: time.optional(),
+  servers: amount,
+  counters: z.array(
+    z.object({
+      type: z.enum(['mutating', 'validating', 'conversion']),
+      name: text,
+      intervals: z.array(
+        z.object({
+          ...period,
+          calls: amount,
+          failed: amount,
+          failedOpen: amount,
+          denied: amount,
+          within: z.array(amount),
+        }),
+      ),
+    }),
+  ),
+  observed: z.array(z.object(period)).optional(),
+  truncated: z.boolean().optional(),
+});
+
 /** Later releases may add fields, inputs and kinds to a format; this one passes over them. */
 const snapshotShape = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
@@ -53,6 +82,7 @@ const snapshotShape = z.object({
     )
     .optional(),
   objects: z.array(z.looseObject({ apiVersion: text, kind: text })),
+  traffic: trafficShape.optional(),
   origins: z
     .record(
       text,
@@ -63,7 +93,7 @@ const snapshotShape = z.object({
 
 /** The document that `hookscope snapshot` prints. A capture is already trimmed of credentials. */
 export function snapshotFileOf(capture: Capture): object {
-  const { cluster, complete, inputs, discovery, objects, origins } = capture;
+  const { cluster, complete, inputs, discovery, objects, origins, traffic } = capture;
   return {
     kind: KIND,
     formatVersion: FORMAT_VERSION,
@@ -73,6 +103,7 @@ export function snapshotFileOf(capture: Capture): object {
     discovery,
     objects,
     origins,
+    traffic,
   };
 }
 
@@ -118,5 +149,6 @@ export function readSnapshot(document: Located): Capture {
       inputOf(object) ? [readSavedObject(partOf(document, ['objects', index], object))] : [],
     ),
     origins: rest.origins,
+    traffic: rest.traffic,
   };
 }
