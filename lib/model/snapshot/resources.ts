@@ -45,7 +45,7 @@ const discoveredResources = memoize((discovery: readonly ServedVersion[]): ApiRe
   });
 });
 
-const customResource = memoize(({ spec }: CrdObject): ApiResource => {
+const customResource = memoize((spec: CrdObject['spec']): ApiResource => {
   const { plural, kind, singular = kind.toLowerCase(), shortNames = [] } = spec.names;
   const clientConfig = spec.conversion?.webhook?.clientConfig;
   return {
@@ -89,7 +89,7 @@ function listResources(
   discovery: readonly ServedVersion[],
   crds: readonly CrdObject[] | undefined,
 ): ApiResource[] {
-  const custom = (crds ?? []).filter(isEstablished).map(customResource);
+  const custom = (crds ?? []).filter(isEstablished).map(({ spec }) => customResource(spec));
   const customNames = new Set(custom.map(({ name }) => name));
   const customGroups = new Set(custom.map(({ group }) => group));
   const others = discoveredResources(discovery).flatMap((resource): ApiResource[] => {

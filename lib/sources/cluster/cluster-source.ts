@@ -3,12 +3,13 @@ import { resolve } from 'node:path';
 import { unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { listOf, nearMatches } from '@/lib/base/words';
-import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import type { Source } from '@/lib/sources/source';
 import { accessOf, inClusterAccess, type Access } from './access';
 import { ApiClient } from './api-client';
 import { Credentials } from './credentials';
+import { unreadCapture } from './input-state';
 import { defaultKubeconfigPaths, loadKubeconfig, type Kubeconfig } from './kubeconfig';
+import { loadInTurns } from './load-in-turns';
 import { readCluster } from './read-cluster';
 import { TIMINGS, type Timings } from './timings';
 import { observeTraffic } from './traffic/observe-traffic';
@@ -47,7 +48,7 @@ function liveSource(
         schedule.interval > 0
           ? withTraffic({ client, timings, schedule }, onCapture, signal)
           : onCapture;
-      watchCluster({ id, client, timings }, publish, signal);
+      watchCluster({ id, client, timings, isInFleet: schedule.clusters > 1 }, publish, signal);
     },
     observe: (duration) => observeTraffic(connect(), timings, duration),
   };
@@ -58,14 +59,7 @@ function brokenSource(id: string, { message }: UserError): Source {
   return {
     id,
     read: () => Promise.reject(new UserError(message, 'unavailable')),
-    watch: (onCapture) =>
-      onCapture({
-        cluster: { id, source: 'live', observedAt: new Date().toISOString() },
-        complete: true,
-        inputs: INPUT_NAMES.map((resource) => ({ resource, state: 'error', message })),
-        discovery: [],
-        objects: [],
-      }),
+    watch: (onCapture) => onCapture(unreadCapture(id, { state: 'error', message })),
   };
 }
 
@@ -117,7 +111,7 @@ export function clusterSources(options: ClusterOptions): Source[] {
     throw new UserError(`--cluster-name names one cluster, but ${contexts.length} are selected.`);
   }
 
-  return contexts.map((context) => {
+  const sources = contexts.map((context): Source => {
     const id = clusterName ?? context;
     const reload = (): Access => accessOf(loadKubeconfig(paths), context);
     try {
@@ -131,6 +125,7 @@ export function clusterSources(options: ClusterOptions): Source[] {
       throw error;
     }
   });
+  return loadInTurns(sources);
 }
 
 /** A KUBECONFIG that names a missing file counts: that is a mistake to report, not to hide. */

@@ -8,6 +8,7 @@ import {
 import { minorVersionOf } from '@/lib/model/snapshot/releases';
 import { ReadFailure } from './failure';
 import { Feed, pause } from './feed';
+import { shared } from './shared-values';
 
 interface Document {
   readonly etag?: string;
@@ -61,7 +62,9 @@ export class DiscoveryFeed extends Feed {
       ...ROOTS.map((root) => this.readDocument(root, signal)),
     ]);
     const served = parts.flat();
-    if (!isDeepStrictEqual(served, this.served)) this.served = served;
+    if (!isDeepStrictEqual(served, this.served)) {
+      this.served = this.context.isInFleet ? shared(served) : served;
+    }
     if (version && !isDeepStrictEqual(version, this.version)) this.version = version;
     this.confirm();
     this.context.onChange();
@@ -95,7 +98,8 @@ export class DiscoveryFeed extends Feed {
       const message = `${client.server} has no aggregated discovery: Kubernetes 1.30 or later is needed.`;
       throw new ReadFailure('other', message);
     }
-    const served = servedVersionsOf(list);
+    const versions = servedVersionsOf(list);
+    const served = this.context.isInFleet ? versions.map(shared) : versions;
     this.documents.set(root, { etag, served });
     return served;
   }

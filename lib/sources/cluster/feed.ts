@@ -9,6 +9,8 @@ export interface FeedContext {
   readonly timings: Timings;
   /** `once` stops at the first whole answer, or the first failure worth reporting. */
   readonly mode: 'once' | 'follow';
+  /** Other clusters are watched too. */
+  readonly isInFleet?: boolean;
   readonly onChange: () => void;
 }
 

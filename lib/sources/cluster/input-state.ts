@@ -1,4 +1,6 @@
+import type { Capture } from '@/lib/model/snapshot/capture';
 import {
+  INPUT_NAMES,
   isKnown,
   rbacRuleFor,
   REQUIRED_INPUTS,
@@ -50,4 +52,15 @@ export function pickedBy(input: Input, others: readonly Input[]): Input {
   const waiting = waitingFor(input.resource, blocker);
   // A rule may be withheld on purpose, and that must not raise the alert for an error.
   return blocker.state === 'forbidden' ? { ...waiting, state: 'forbidden' } : waiting;
+}
+
+/** A cluster of which nothing has been read. */
+export function unreadCapture(id: string, state: Omit<Input, 'resource'>): Capture {
+  return {
+    cluster: { id, source: 'live', observedAt: new Date().toISOString() },
+    complete: true,
+    inputs: INPUT_NAMES.map((resource) => ({ resource, ...state })),
+    discovery: [],
+    objects: [],
+  };
 }

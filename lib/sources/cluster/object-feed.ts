@@ -7,6 +7,7 @@ import { Feed, type FeedContext } from './feed';
 import { listPages } from './list-pages';
 import { ObjectStore, type Sieve } from './object-store';
 import { requestPath, type Selection } from './selection';
+import { withSharedParts } from './shared-values';
 
 type WatchEvent =
   | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; readonly object: ClusterObject }
@@ -112,6 +113,7 @@ export class ObjectFeed extends Feed {
     const trimmed = trimObject(typed as ClusterObject);
     const key = objectKey(trimmed);
     const known = this.objects.get(key) ?? this.heldElsewhere(key);
-    return known && isDeepStrictEqual(known, trimmed) ? known : trimmed;
+    if (known && isDeepStrictEqual(known, trimmed)) return known;
+    return this.context.isInFleet ? withSharedParts(trimmed) : trimmed;
   }
 }

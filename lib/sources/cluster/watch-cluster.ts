@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import { isKnown } from '@/lib/model/snapshot/inputs';
-import type { ApiClient } from './api-client';
+import type { FeedContext } from './feed';
 import { Gatherer } from './gatherer';
 import type { Timings } from './timings';
 
@@ -35,11 +35,12 @@ function forgetsAnInput(last: Capture, next: Capture): boolean {
 
 /** Publishes a capture at once, and then at a bounded pace however fast the cluster changes. */
 export function watchCluster(
-  { id, client, timings }: { id: string; client: ApiClient; timings: Timings },
+  { id, ...context }: { id: string } & Pick<FeedContext, 'client' | 'timings' | 'isInFleet'>,
   onCapture: (capture: Capture) => void,
   signal: AbortSignal,
 ): void {
   if (signal.aborted) return;
+  const { timings } = context;
   let scheduled: NodeJS.Timeout | undefined;
   let holding: NodeJS.Timeout | undefined;
   let pacedUntil = 0;
@@ -70,7 +71,7 @@ export function watchCluster(
     onCapture(capture);
   }
 
-  const gatherer = new Gatherer(id, { client, timings, mode: 'follow', onChange });
+  const gatherer = new Gatherer(id, { ...context, mode: 'follow', onChange });
   signal.addEventListener('abort', () => {
     clearTimeout(scheduled);
     clearTimeout(holding);
