@@ -9,7 +9,13 @@ import type { OutcomeSummary } from '@/lib/analysis/outcome/describe';
 import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
 import { callOf, type Call } from '@/lib/analysis/report/coverage-document';
 import { unique } from '@/lib/base/collections';
-import { webhookKey, type Snapshot, type WebhookRef } from '@/lib/model/snapshot/snapshot';
+import { memoize, memoizeByText } from '@/lib/base/memoize';
+import {
+  webhookKey,
+  type ApiResource,
+  type Snapshot,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
 import { explainAdmission, type Explanation } from '@/lib/questions/simulator/explain';
 import { requestForManifest } from '@/lib/questions/simulator/manifests';
 import { toAdmissionRequest } from '@/lib/questions/simulator/request';
@@ -78,12 +84,21 @@ function outcomeFaults(
   return holds ? [] : [`it was ${actual}, not ${certain ? '' : 'at worst '}${result}`];
 }
 
+const cellsOnce = memoize((snapshot: Snapshot) =>
+  memoize((api: ApiResource) =>
+    memoizeByText(Infinity, (namespace) => cellsIn(snapshot, api, namespace || undefined)),
+  ),
+);
+
 /** Holds the request's cell to it twice: as the whole cluster's, and as its namespace's. */
 export function coverageFaults(snapshot: Snapshot, observed: Observation): string[] {
   const { endpoint, operation, namespace } = toAdmissionRequest(snapshot, observed.request);
   return [undefined, namespace].flatMap((chosen) => {
-    const cells = cellsIn(snapshot, endpoint.api, chosen).filter(
-      (cell) => cell.operation === operation && isDeepStrictEqual(cell.endpoint, endpoint),
+    const cells = cellsOnce(snapshot)(endpoint.api)(chosen ?? '').filter(
+      (cell) =>
+        cell.operation === operation &&
+        cell.endpoint.version === endpoint.version &&
+        cell.endpoint.subresource === endpoint.subresource,
     );
     const outcomes = cells.map((cell) => outcomeOf(snapshot, cell));
     const entries = outcomes

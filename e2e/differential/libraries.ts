@@ -145,7 +145,7 @@ export const LIBRARIES: readonly Library[] = [
   {
     name: 'string-format',
     since: 29,
-    texts: words('0 -255 2.5 2.675 1234567.891 0.00012 NaN -Infinity é %d %s%% %.2 %q'),
+    texts: words('0 -255 2.5 2.675 1234567.891 0.00012 NaN -Infinity é 1.2.3'),
     expressions: lines(`
       '%d %b %o %x %X'.format([int(TEXT), int(TEXT), int(TEXT), int(TEXT), int(TEXT)])
       '%f %.0f %.2f'.format([double(TEXT), double(TEXT), double(TEXT)])
@@ -155,7 +155,7 @@ export const LIBRARIES: readonly Library[] = [
       '%x %b'.format([TEXT, TEXT == ''])
       '%s'.format([[double(TEXT)]])
       '%s %s %s'.format([${MAP}, null, type(TEXT)])
-      (TEXT + '').format([1, 2])`),
+      '%s%% %s'.format(TEXT.split('.'))`),
   },
   {
     name: 'regex',

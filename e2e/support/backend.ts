@@ -104,6 +104,9 @@ async function listen(
     answer().catch((error: unknown) => response.writeHead(500).end(String(error)));
   });
 
+  // Closing an idle connection just as the API server reuses it would lose a call.
+  server.keepAliveTimeout = 0;
+
   async function start(): Promise<void> {
     if (!server.listening) await once(server.listen(port, address), 'listening');
   }
