@@ -33,7 +33,7 @@ function inOrder(calls: readonly string[]): string[] {
 
 export function simulatorFaults(
   snapshot: Snapshot,
-  { called, undecided, refused, outcome }: Explanation,
+  { called, skipped, undecided, refused, outcome }: Explanation,
   observed: Pick<Observation, 'calls' | 'refusal'>,
 ): string[] {
   const { calls, refusal } = observed;
@@ -56,7 +56,9 @@ export function simulatorFaults(
     return isStart ? [] : [`called ${actual.join()}, which does not begin ${expected.join()}`];
   }
 
-  const refusers = [...called.filter(({ backend }) => backend === 'down'), ...refused];
+  // Beside a validator that is certain to refuse, an undecided one may be the one that is quoted.
+  const rivals = skipped.filter(({ message }) => message.startsWith('It may match'));
+  const refusers = [...called.filter(({ backend }) => backend === 'down'), ...refused, ...rivals];
   const faults = [];
   if (!isDeepStrictEqual(actual, expected)) {
     faults.push(`called [${actual.join()}], not [${expected.join()}]`);

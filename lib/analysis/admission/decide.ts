@@ -26,11 +26,12 @@ export function selectorObstacles(
   ];
 }
 
+/** Without a snapshot, CEL is that of the newest Kubernetes. */
 export function conditionObstacle(
   subject: Webhook | Policy,
   request: AdmissionRequest,
   match: RuleMatch,
-  snapshot: Snapshot,
+  snapshot?: Snapshot,
 ): Obstacle {
   if (subject.matchConditions.length === 0) return undefined;
   const variables = variablesFor(request, match.sent);
@@ -38,7 +39,7 @@ export function conditionObstacle(
   return matchConditions(subject.matchConditions, subject.failurePolicy, variables, {
     maxCost: isSingle ? undefined : MAX_COST_IN_A_CELL,
     minorVersion: () =>
-      Number(/^v?1\.(\d+)/.exec(snapshot.cluster.serverVersion ?? '')?.[1] ?? Infinity),
+      Number(/^v?1\.(\d+)/.exec(snapshot?.cluster.serverVersion ?? '')?.[1] ?? Infinity),
   });
 }
 

@@ -1,7 +1,6 @@
 // Guards may share the work: one takes `env=prod` and another `env!=prod`. Whether together they
 // leave a request out is a small satisfiability problem.
-import { parse } from '@bufbuild/cel';
-import type { Expr } from '@/lib/analysis/admission/cel/syntax';
+import { parseExpression, type Node } from '@/lib/analysis/admission/cel/syntax';
 import { canAllSelect } from '@/lib/analysis/admission/labels';
 import { memoizeByText } from '@/lib/base/memoize';
 import type { LabelRequirement } from '@/lib/model/snapshot/objects';
@@ -50,21 +49,20 @@ export function canEscape(guards: readonly Terms[], within: Terms = []): boolean
   return steps > MAX_STEPS ? undefined : false;
 }
 
-function termOf(expr: Expr): LabelRequirement {
-  const call = expr.exprKind.case === 'callExpr' ? expr.exprKind.value : undefined;
-  if (call?.function === '!_' && call.args[0]) return opposite(termOf(call.args[0]));
-  const isComparison = call?.function === '_==_' || call?.function === '_!=_';
-  const key = JSON.stringify(isComparison ? call.args : expr, (field, value: unknown) => {
-    if (field === 'id') return undefined;
-    return typeof value === 'bigint' ? `${value}n` : value;
-  });
-  return { key, operator: call?.function === '_!=_' ? 'DoesNotExist' : 'Exists' };
+function termOf(node: Node): LabelRequirement {
+  const call = node.kind === 'call' ? node : undefined;
+  if (call?.name === '!_' && call.args[0]) return opposite(termOf(call.args[0]));
+  const isComparison = call?.name === '_==_' || call?.name === '_!=_';
+  const key = JSON.stringify(isComparison ? call.args : node, (_, value: unknown) =>
+    typeof value === 'bigint' ? `${value}n` : value,
+  );
+  return { key, operator: call?.name === '_!=_' ? 'DoesNotExist' : 'Exists' };
 }
 
 /** An undecided condition as a made-up label, so that it and its plain negation complement each other. */
 export const conditionTerm = memoizeByText(1000, (expression): LabelRequirement => {
   try {
-    return termOf(parse(expression).expr);
+    return termOf(parseExpression(expression));
   } catch {
     return { key: `(${expression})`, operator: 'Exists' };
   }

@@ -63,7 +63,8 @@ function verdictIn({ verdict, refusal, stoppedBy }: Turn): Verdict {
     };
   }
   if (!stoppedBy || verdict.outcome === 'skipped' || verdict.outcome === 'refused') return verdict;
-  const message = `It matches, but the request is refused first, because ${describeRefusal(stoppedBy)}.`;
+  const matches = verdict.outcome === 'called' ? 'matches' : 'may match';
+  const message = `It ${matches}, but the request is refused first, because ${describeRefusal(stoppedBy)}.`;
   return skipped('request-refused', message);
 }
 
