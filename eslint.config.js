@@ -19,7 +19,7 @@ const PURE_LAYERS = {
     'checks',
     'report',
   ],
-  questions: ['simulator', 'triage', 'traffic', 'diff', 'changes'],
+  questions: ['simulator', 'triage', 'traffic', 'migration', 'diff', 'changes'],
   present: ['exports', 'views'],
 };
 
@@ -39,7 +39,7 @@ const BROWSER_MODULES = [
   'base/(collections|names|time|words)',
   'client/.+',
   'model/links/links',
-  'model/snapshot/snapshot',
+  'model/snapshot/(enforcement|snapshot)',
   'present/views/missing',
   'questions/traffic/measures',
   'server/auth/paths',

@@ -11,7 +11,7 @@ import { Table } from '@/components/ui/Table';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import type { Subject } from '@/lib/analysis/checks/check';
 import { usePageView } from '@/lib/client/queries';
-import { links } from '@/lib/model/links/links';
+import { links, objectLink } from '@/lib/model/links/links';
 import { typeOfKind } from '@/lib/model/snapshot/snapshot';
 import type { FindingView } from '@/lib/present/views/findings';
 import { Blocked } from './Blocked';
@@ -19,12 +19,12 @@ import { FixDetails } from './FixDetails';
 import { SeverityBadge } from './SeverityBadge';
 
 function linksFor({ kind, name, webhook }: Subject): [href: string, label: string][] {
-  if (kind === 'CustomResourceDefinition') return [[links.resource(name), name]];
+  const href = objectLink(kind, name);
+  if (!href) return [];
+  if (kind === 'CustomResourceDefinition') return [[href, name]];
+  if (!kind.endsWith('WebhookConfiguration')) return [[href, `${name} (${kind})`]];
   const type = typeOfKind(kind);
-  const configuration: [string, string] = [
-    links.configuration(type, name),
-    `${name} (${type} configuration)`,
-  ];
+  const configuration: [string, string] = [href, `${name} (${type} configuration)`];
   return webhook
     ? [[links.webhook({ type, configuration: name, webhook }), webhook], configuration]
     : [configuration];

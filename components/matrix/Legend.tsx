@@ -29,7 +29,7 @@ export function Legend({ blocks }: { blocks: readonly MatrixBlock[] }): ReactNod
   const states = Object.keys(STATE_LABELS) as LaneState[];
   const entries: [label: string, sample: MarkData, isShown: (mark: MarkData) => unknown][] = [
     ...states.map((state): (typeof entries)[number] => [
-      STATE_LABELS[state],
+      state === 'not-enforced' ? 'Not enforced: only audits or warns' : STATE_LABELS[state],
       { state },
       (mark) =>
         (mark.state === state && !lacksPolicies(mark)) || (state === 'policy' && mark.withPolicy),

@@ -7,6 +7,7 @@ export const STATE_LABELS: Record<LaneState, string> = {
   equivalent: 'Via equivalent',
   conditional: 'Conditional',
   policy: 'Policy',
+  'not-enforced': 'Not enforced',
   bypassed: 'Bypassed',
   unknown: 'Unknown',
   'failing-open': 'Passing unchecked',

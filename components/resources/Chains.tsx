@@ -21,13 +21,9 @@ function Link({ link, position }: { link: ChainLink; position?: number }): React
         <Mark {...mark} />
       </span>
       <div className="min-w-0">
-        {href ? (
-          <AppLink href={href} className="link name">
-            {name}
-          </AppLink>
-        ) : (
-          <span className="name">{name}</span>
-        )}
+        <AppLink href={href} className="link name">
+          {name}
+        </AppLink>
         <p className="text-muted">
           <span className="text-ink capitalize">{type}</span>
           <span className="text-ink">

@@ -24,7 +24,13 @@ export const SECTIONS: readonly Section[] = [
       { label: 'Checks', href: links.checks() },
     ],
   },
-  alone({ label: 'Webhooks', href: links.webhooks(), also: '/configurations' }),
+  {
+    label: 'Webhooks',
+    pages: [
+      { label: 'Webhooks', href: links.webhooks(), also: '/configurations' },
+      { label: 'Policies', href: links.policies() },
+    ],
+  },
   alone({ label: 'Triage', href: links.triage() }),
   {
     label: 'What if',

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
+import { EnforcementLabel } from '@/components/policies/EnforcementLabel';
+import { PolicyLink } from '@/components/policies/PolicyLink';
 import { OutcomeNotice } from '@/components/resources/OutcomeNotice';
 import { Badge } from '@/components/ui/Badge';
 import { Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
+import { enforces } from '@/lib/model/snapshot/enforcement';
 import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
 import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
 
@@ -111,12 +114,13 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
       {relatedPolicies.length > 0 && (
         <Section title="Admission policies" level={3}>
           <ul className={LIST}>
-            {relatedPolicies.map(({ type, policy, binding, outcome, message }) => (
+            {relatedPolicies.map(({ type, policy, binding, actions, outcome, message }) => (
               <li key={`${type} ${binding}`}>
-                <span className="name">{policy}</span>{' '}
-                <Badge tone={outcome === 'called' ? 'good' : 'info'}>
+                <PolicyLink name={policy} type={type} />{' '}
+                <Badge tone={outcome === 'called' && enforces({ type, actions }) ? 'good' : 'info'}>
                   {POLICY_OUTCOMES[outcome]}
-                </Badge>
+                </Badge>{' '}
+                {outcome !== 'skipped' && <EnforcementLabel type={type} actions={actions} />}
                 <p className="text-muted">
                   {message} Bound by {binding}.
                 </p>

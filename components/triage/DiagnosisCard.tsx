@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { PolicyLink } from '@/components/policies/PolicyLink';
 import { AppLink } from '@/components/ui/AppLink';
 import { Facts } from '@/components/ui/Facts';
 import { Notice } from '@/components/ui/Notice';
@@ -67,7 +68,7 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
                 {crd}
               </AppLink>
             ),
-            Policy: policy && <span className="name">{policy}</span>,
+            Policy: policy && <PolicyLink name={policy} />,
             Cause: <span className="name">{cause}</span>,
             Detail: detail && <span className="name">{detail}</span>,
             Seen: count > 1 && `${count} times`,

@@ -1,32 +1,8 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { ResourceList } from '@/components/resources/ResourceList';
 import { Facts } from '@/components/ui/Facts';
-import { links } from '@/lib/model/links/links';
+import { ShortList } from '@/components/ui/ShortList';
 import type { WebhookDetails } from '@/lib/present/views/webhooks';
-
-const SHOWN = 8;
-
-/** The first few, and the rest behind a fold. */
-function ShortList({ items }: { items: readonly ReactNode[] }): ReactNode {
-  const list = (some: readonly ReactNode[]): ReactNode => (
-    <ul className="flex flex-wrap gap-x-4 leading-6">
-      {some.map((item, index) => (
-        <li key={index}>{item}</li>
-      ))}
-    </ul>
-  );
-  return (
-    <>
-      {list(items.slice(0, SHOWN))}
-      {items.length > SHOWN && (
-        <details>
-          <summary className="leading-6 text-muted">{items.length - SHOWN} more</summary>
-          {list(items.slice(SHOWN))}
-        </details>
-      )}
-    </>
-  );
-}
 
 function Namespaces({ names }: { names?: readonly string[] }): ReactNode {
   if (!names) return 'Unknown: the namespaces have not all been read.';
@@ -62,18 +38,7 @@ export function BlastRadius({
       </p>
       <Facts
         items={{
-          Resources: (
-            <ShortList
-              items={resources.map(({ name, resource, operations }) => (
-                <span key={name}>
-                  <AppLink href={links.resource(resource)} className="link name">
-                    {name}
-                  </AppLink>{' '}
-                  <span className="text-sm text-muted">{operations.join(', ').toLowerCase()}</span>
-                </span>
-              ))}
-            />
-          ),
+          Resources: <ResourceList resources={resources} />,
           Namespaces: namespaced && <Namespaces names={namespaces} />,
           'Cluster-wide': clusterScoped && 'It reaches cluster-scoped objects too.',
         }}

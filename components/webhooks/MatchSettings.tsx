@@ -1,29 +1,45 @@
 import type { ReactNode } from 'react';
 import { Facts } from '@/components/ui/Facts';
-import type { Rule } from '@/lib/model/snapshot/snapshot';
+import { sentences } from '@/lib/base/words';
+import type { Rule, Webhook } from '@/lib/model/snapshot/snapshot';
 import type { WebhookDetails } from '@/lib/present/views/webhooks';
 
-function describeRule({ operations, resources, apiGroups, apiVersions, scope }: Rule): string {
+type Props = Pick<
+  WebhookDetails,
+  'rules' | 'selectors' | 'matchConditions' | 'matchPolicy' | 'failurePolicy'
+> &
+  Partial<Pick<Webhook, 'excludeRules' | 'timeoutSeconds' | 'sideEffects' | 'reinvocationPolicy'>>;
+
+function describeRule(rule: Rule): string {
+  const { operations, resources, resourceNames = [], apiGroups, apiVersions, scope } = rule;
   const groups = apiGroups.map((group) => group || 'core').join(', ');
-  return `${operations.join(', ')} ${resources.join(', ')} in ${groups} ${apiVersions.join(', ')}${scope === '*' ? '' : ` (${scope})`}`;
+  return sentences(
+    `${operations.join(', ')} ${resources.join(', ')} in ${groups} ${apiVersions.join(', ')}`,
+    resourceNames.length > 0 && `named ${resourceNames.join(', ')}`,
+    scope !== '*' && `(${scope})`,
+  );
 }
 
-export function MatchSettings(webhook: WebhookDetails): ReactNode {
-  const { rules, selectors, matchConditions } = webhook;
+function Rules({ rules }: { rules: readonly Rule[] }): ReactNode {
+  if (rules.length === 0) return 'None';
+  return (
+    <ol className="name list-inside list-decimal space-y-1 marker:text-muted">
+      {rules.map((rule, index) => (
+        <li key={index}>{describeRule(rule)}</li>
+      ))}
+    </ol>
+  );
+}
+
+/** Of a webhook or a policy. */
+export function MatchSettings(settings: Props): ReactNode {
+  const { rules, excludeRules = [], selectors, matchConditions } = settings;
   return (
     <Facts
       items={{
-        rules:
-          rules.length === 0 ? (
-            'None'
-          ) : (
-            <ol className="name list-inside list-decimal space-y-1 marker:text-muted">
-              {rules.map((rule, index) => (
-                <li key={index}>{describeRule(rule)}</li>
-              ))}
-            </ol>
-          ),
-        matchPolicy: webhook.matchPolicy,
+        rules: <Rules rules={rules} />,
+        excludeResourceRules: excludeRules.length > 0 && <Rules rules={excludeRules} />,
+        matchPolicy: settings.matchPolicy,
         namespaceSelector: selectors.namespace ? (
           <span className="name">{selectors.namespace}</span>
         ) : (
@@ -41,10 +57,10 @@ export function MatchSettings(webhook: WebhookDetails): ReactNode {
               <span className="text-muted">{name}:</span> {expression}
             </p>
           )),
-        failurePolicy: webhook.failurePolicy,
-        timeoutSeconds: String(webhook.timeoutSeconds),
-        sideEffects: webhook.sideEffects,
-        reinvocationPolicy: webhook.reinvocationPolicy,
+        failurePolicy: settings.failurePolicy,
+        timeoutSeconds: settings.timeoutSeconds,
+        sideEffects: settings.sideEffects,
+        reinvocationPolicy: settings.reinvocationPolicy,
       }}
     />
   );

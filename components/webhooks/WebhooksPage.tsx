@@ -1,11 +1,11 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { PolicyTable } from '@/components/policies/PolicyTable';
 import { TypeSelect, UrlInput } from '@/components/ui/Filters';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
-import { Table } from '@/components/ui/Table';
 import { usePageView } from '@/lib/client/queries';
 import type { WebhooksView } from '@/lib/present/views/webhooks';
 import { ConversionTable } from './ConversionTable';
@@ -32,16 +32,7 @@ function Inventory({ webhooks, total, conversions, policies, counting }: Webhook
       )}
       {policies.length > 0 && (
         <Section title="Admission policies">
-          <Table
-            label="Admission policies"
-            rows={policies}
-            columns={{
-              Policy: ({ name }) => <span className="name">{name}</span>,
-              Type: ({ type }) => type,
-              Guards: ({ guards }) => guards,
-              Bindings: ({ bindings }) => bindings,
-            }}
-          />
+          <PolicyTable policies={policies} />
         </Section>
       )}
     </>

@@ -21,6 +21,8 @@ const PAGES = {
   '/webhooks': 'Conversion webhooks',
   '/webhooks/inject.mesh.acme.dev': 'Blast radius',
   '/configurations/validating/serving-validating': 'Who writes which field',
+  '/policies': 'Not enforced: only warns and audits',
+  '/policies/pinned-images?beside=images.policy.acme.dev': 'Only the webhook',
   '/findings': 'requests are being refused',
   [`/findings/${EXACT}`]: 'Evidence',
   '/checks': 'owner-namespace',

@@ -1,3 +1,4 @@
+import { enforces } from '@/lib/model/snapshot/enforcement';
 import type {
   Criteria,
   Policy,
@@ -74,6 +75,21 @@ function narrowingObstacles(
   ];
 }
 
+/** A condition that fails to evaluate goes through the binding's actions, so only Deny refuses. */
+function bindingCondition(
+  { type }: Policy,
+  { actions }: PolicyBinding,
+  obstacle: Obstacle,
+): Obstacle {
+  if (obstacle?.reason !== 'match-condition-error' || obstacle.outcome === 'skipped')
+    return obstacle;
+  if (enforces({ type, actions })) return obstacle;
+  const passes = 'Without Deny, the request still passes.';
+  return obstacle.outcome === 'refused'
+    ? skipped(obstacle.reason, `A matchCondition fails to evaluate. ${passes}`)
+    : undecided('match-condition', `A matchCondition may fail to evaluate. ${passes}`);
+}
+
 /** Whether a policy is evaluated through one of its bindings, which can only narrow it. */
 export function matchPolicy(
   policy: Policy,
@@ -96,7 +112,10 @@ export function matchPolicy(
   );
   return settle(
     match,
-    [...obstacles, conditionObstacle(policy, request, match, snapshot)],
+    [
+      ...obstacles,
+      bindingCondition(policy, binding, conditionObstacle(policy, request, match, snapshot)),
+    ],
     request,
   );
 }

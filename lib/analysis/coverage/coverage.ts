@@ -9,6 +9,7 @@ import { mayBeCalled, type Reason, type Verdict } from '@/lib/analysis/admission
 import { groupBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { resultKeeper } from '@/lib/base/memoize';
+import { enforces } from '@/lib/model/snapshot/enforcement';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import type {
   ApiResource,
@@ -60,7 +61,7 @@ export function isCall({ role }: { readonly role: string }): boolean {
 }
 
 export function isEnforced({ policy, binding }: PolicyEntry): boolean {
-  return policy.type === 'mutating' || binding.actions.includes('Deny');
+  return enforces({ type: policy.type, actions: binding.actions });
 }
 
 /** Whether this entry is called for every request of its cell that `webhook` would want. */

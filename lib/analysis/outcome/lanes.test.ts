@@ -117,7 +117,13 @@ test.each<[string, Fields[], ClusterObject[], Lane]>([
     'a policy that warns',
     [],
     [guard, binding('guard', { validationActions: ['Warn'] })],
-    { state: 'policy', weak: true },
+    { state: 'not-enforced' },
+  ],
+  [
+    'a policy that audits, and a webhook',
+    [direct],
+    [guard, binding('guard', { validationActions: ['Audit'] })],
+    { state: 'direct' },
   ],
   [
     'a policy and a webhook',

@@ -21,6 +21,7 @@ export const LANE_STATES = [
   'equivalent',
   'conditional',
   'policy',
+  'not-enforced',
   'none',
 ] as const;
 
@@ -29,9 +30,9 @@ export type LaneState = (typeof LANE_STATES)[number];
 /** One type of admission, for one operation on one endpoint. */
 export interface Lane {
   readonly state: LaneState;
-  /** Only catch-all or fail-open webhooks reach it, or only policies that do not deny. If unknown: only policies are. */
+  /** Only catch-all or fail-open webhooks reach it. If unknown: only policies are. */
   readonly weak?: true;
-  /** A policy applies as well as webhooks. */
+  /** An enforced policy applies as well as webhooks. */
   readonly withPolicy?: true;
   /** A catch-all fails open here, beside what the state shows. */
   readonly withFailingOpen?: true;
@@ -51,9 +52,12 @@ export function stateOfTurn({ role, refusal, isFailing }: Turn): LaneState {
 
 export function stateOfPolicy(entry: PolicyEntry, { refusals }: Outcome): LaneState {
   const refusal = refusals.find(({ by }) => by === entry.policy);
-  if (refusal) return stateOfRefusal(refusal);
+  // A failed conversion refuses the request whatever the binding's actions are.
+  if (refusal && (isEnforced(entry) || refusal.cause === 'conversion'))
+    return stateOfRefusal(refusal);
   if (entry.role === 'unknown') return 'unknown';
-  return isCall(entry) ? 'policy' : 'none';
+  if (!isCall(entry)) return 'none';
+  return isEnforced(entry) ? 'policy' : 'not-enforced';
 }
 
 function isByCatchAll({ webhook, verdict }: WebhookEntry): boolean {
@@ -94,15 +98,15 @@ export function laneOf(snapshot: Snapshot, cell: Cell, outcome: Outcome, type: W
     ...policyStates,
   ]);
   const catchAllFails = turns.some((turn) => turn.isFailing && isBackground(turn));
-  if (shown === 'none' && catchAllFails) return { state: 'failing-open', weak: true };
+  const isUnguarded = shown === 'none' || shown === 'not-enforced';
+  if (isUnguarded && catchAllFails) return { state: 'failing-open', weak: true };
 
   if (shown === 'none' && unknownInputs(snapshot, POLICY_INPUTS_OF[type]).length > 0) {
     return { state: 'unknown', weak: true };
   }
 
   const isCalled = isCall({ role: shown });
-  const weak =
-    shown === 'policy' ? !policies.filter(isCall).some(isEnforced) : isCalled && !hasFirmCall;
+  const weak = isCalled && !hasFirmCall;
   const unreached = isCalled && turns.filter(isCall).every(({ stoppedBy }) => stoppedBy);
   return {
     state: shown,

@@ -1,5 +1,5 @@
 // Every URL of the dashboard. Runbooks hold these, so their forms only ever grow.
-import type { WebhookRef, WebhookType } from '@/lib/model/snapshot/snapshot';
+import { typeOfKind, type WebhookRef, type WebhookType } from '@/lib/model/snapshot/snapshot';
 
 export type Query = Readonly<Record<string, string | undefined>>;
 
@@ -42,6 +42,8 @@ export const links = {
   webhook: ({ webhook, type, configuration }: WebhookRef) =>
     withQuery(pathOf('webhooks', webhook), { type, configuration }),
   configuration: (type: WebhookType, name: string) => pathOf('configurations', type, name),
+  policies: (query?: Query) => withQuery('/policies', query),
+  policy: (name: string, type?: WebhookType) => withQuery(pathOf('policies', name), { type }),
   findings: (query?: Query) => withQuery('/findings', query),
   finding: (id: string) => pathOf('findings', id),
   checks: () => '/checks',
@@ -54,6 +56,16 @@ export const links = {
   diff: (finding?: string) => withQuery('/diff', { finding }),
   clusters: () => '/clusters',
 };
+
+/** The page about an object, if its kind has one. A binding is listed with its policy. */
+export function objectLink(kind: string, name: string): string | undefined {
+  const type = typeOfKind(kind);
+  if (kind === 'CustomResourceDefinition') return links.resource(name);
+  if (kind === 'Requirement') return links.requirement(name);
+  if (kind.endsWith('WebhookConfiguration')) return links.configuration(type, name);
+  if (kind.endsWith('AdmissionPolicy')) return links.policy(name, type);
+  return kind.endsWith('AdmissionPolicyBinding') ? links.policies({ q: name, type }) : undefined;
+}
 
 export function inCluster(link: string, cluster: string | undefined): string {
   return withQuery(link, { cluster });

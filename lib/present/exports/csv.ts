@@ -2,6 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import type { Envelope } from '@/lib/analysis/report/analysis';
 import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
 import type { Report } from '@/lib/analysis/report/report';
+import { enforces } from '@/lib/model/snapshot/enforcement';
 import { caveatsOf, type Exported } from './caveats';
 import { printable } from './escape';
 import { knowsPolicies } from './wording';
@@ -66,11 +67,16 @@ function entriesOf({ calls, bypassed, refused, undecided, policies }: CoveredOpe
     ...bypassed.map((ref) => ({ ...ref, state: 'bypassed' })),
     ...refused.map((ref) => ({ ...ref, state: 'refused' })),
     ...undecided.map((ref) => ({ ...ref, state: 'unknown' })),
-    ...policies.map(({ type, policy, conditional }) => ({
-      type,
-      policy,
-      state: conditional ? 'conditional' : 'called',
-    })),
+    ...policies.map(({ type, policy, binding, actions, conditional }) => {
+      const state = conditional ? 'conditional' : 'called';
+      return {
+        type,
+        policy,
+        binding,
+        actions: actions.join(' '),
+        state: enforces({ type, actions }) ? state : 'not enforced',
+      };
+    }),
   ];
 }
 
@@ -100,6 +106,8 @@ export function coverageCsv(document: Exported<CoverageDocument>): string {
       'sentVersion',
       'policy',
       'outcome',
+      'binding',
+      'actions',
     ],
     document.rows.flatMap(({ operations, ...endpoint }) =>
       Object.entries(operations).flatMap(([operation, covered]) =>

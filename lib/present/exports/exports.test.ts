@@ -3,17 +3,18 @@ import fc from 'fast-check';
 import { marked } from 'marked';
 import { describe, expect, it } from 'vitest';
 import { codeScanningErrors, sarifErrors } from '@/e2e/support/sarif';
-import { NO_CONFIG } from '@/lib/model/config/config';
-import { against } from '@/lib/questions/diff/compare';
-import { diff } from '@/lib/questions/diff/diff';
-import * as make from '@/lib/model/examples/builders';
-import { exampleCapture, exampleSnapshot } from '@/lib/model/examples/cluster';
 import { analyse } from '@/lib/analysis/report/analysis';
 import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import { reportOf } from '@/lib/analysis/report/report';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import * as make from '@/lib/model/examples/builders';
+import { exampleCapture, exampleSnapshot } from '@/lib/model/examples/cluster';
+import { against } from '@/lib/questions/diff/compare';
+import { diff } from '@/lib/questions/diff/diff';
 import { explain } from '@/lib/questions/simulator/explain';
 import { demoCapture } from '@/lib/sources/demo/demo';
 import { filteredReport } from './caveats';
+import { coverageCsv } from './csv';
 import { markdownBlock, markdownLink, markdownText, printable, printableJson } from './escape';
 import { COVERAGE_FORMATS, REPORT_FORMATS } from './formats';
 import { diffMarkdown } from './markdown';
@@ -211,5 +212,28 @@ describe.each([
   it('in an explanation', () => {
     const request = { group: make.GROUP, version: 'v1', resource: 'widgets', operation: 'CREATE' };
     expect(explanationText(explain(snapshot, request))).toMatch(explanation);
+  });
+});
+
+describe.each([
+  [['Deny'], 'denies', ',called,'],
+  [['Warn', 'Audit'], 'not enforced: only warns and audits', ',not enforced,'],
+])('a binding with %j', (validationActions, words, state) => {
+  const snapshot = exampleSnapshot([
+    make.policy('sizes', { matchConstraints: { resourceRules: [make.rule()] } }),
+    make.binding('sizes', { validationActions }),
+  ]);
+
+  it('says what it does, in text and CSV', () => {
+    const coverage = coverageDocument(snapshot);
+    const request = {
+      resource: 'widgets',
+      group: 'shop.acme.dev',
+      version: 'v1',
+      operation: 'CREATE',
+    };
+    expect(coverageText(coverage, false)).toContain(`sizes (binding sizes, ${words})`);
+    expect(explanationText(explain(snapshot, request))).toContain(`(binding sizes, ${words})`);
+    expect(coverageCsv(coverage)).toContain(`${state}validating,,,,sizes,`);
   });
 });

@@ -4,7 +4,7 @@ import { summarizeOutcome, type OutcomeSummary } from '@/lib/analysis/outcome/de
 import { isWeak, stateOfPolicy, stateOfTurn, type Lane } from '@/lib/analysis/outcome/lanes';
 import { isAttempted, outcomeOf, type Outcome, type Turn } from '@/lib/analysis/outcome/outcome';
 import { groupBy, unique } from '@/lib/base/collections';
-import { count } from '@/lib/base/words';
+import { count, sentences } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { CONFIGURATION_INPUTS, POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
@@ -18,7 +18,7 @@ import {
 /** A webhook or policy in a chain, with the reason for its part. */
 export interface ChainLink extends Lane {
   readonly name: string;
-  readonly href?: string;
+  readonly href: string;
   readonly type: WebhookType;
   readonly isPolicy: boolean;
   readonly reason: string;
@@ -79,11 +79,15 @@ function policyLink(entry: PolicyEntry, outcome: Outcome): ChainLink {
   const actions = binding.actions.length > 0 ? ` (${binding.actions.join(', ')})` : '';
   return {
     name: policy.name,
+    href: links.policy(policy.name, policy.type),
     type: policy.type,
     isPolicy: true,
     state: stateOfPolicy(entry, outcome),
-    ...(!isEnforced(entry) && { weak: true }),
-    reason: `${verdict.message} Bound by ${binding.name}${actions}.`,
+    reason: sentences(
+      verdict.message,
+      `Bound by ${binding.name}${actions}.`,
+      isCall(entry) && !isEnforced(entry) && 'A request that breaks it is still admitted.',
+    ),
   };
 }
 

@@ -1,7 +1,7 @@
 import { findCheck } from '@/lib/analysis/checks/registry';
 import { callsForAction, SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
 import { webhooksAmong } from '@/lib/analysis/checks/subjects';
-import { cellsIn, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
+import { cellsIn, isCall, isEnforced, type Cell } from '@/lib/analysis/coverage/coverage';
 import { impactOn, type Impact } from '@/lib/analysis/outcome/impact';
 import { laneOf, type Lane } from '@/lib/analysis/outcome/lanes';
 import { outcomeOf } from '@/lib/analysis/outcome/outcome';
@@ -158,7 +158,9 @@ function rowOf(analysis: Analysis, api: ApiResource, options: RowOptions): Matri
     note: noteOn(api, findings),
     subresourceCount: subresources.length,
     guardedSubresources: subresources.filter(([, cells]) =>
-      cells.some(({ webhooks, policies }) => [...webhooks, ...policies].some(isCall)),
+      cells.some(({ webhooks, policies }) =>
+        [...webhooks, ...policies.filter(isEnforced)].some(isCall),
+      ),
     ).length,
     subresources: options.isUnfolded(api)
       ? subresources.map(([name, cells]) => ({

@@ -2,18 +2,21 @@ import { CHECKS } from '@/lib/analysis/checks/registry';
 import { unique, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { cellParameter, links } from '@/lib/model/links/links';
+import { enforces } from '@/lib/model/snapshot/enforcement';
 import {
   backendName,
   backendsOf,
   type ApiResource,
+  type Policy,
   type Snapshot,
 } from '@/lib/model/snapshot/snapshot';
 import { optionalText, searchText } from './parameters';
 import { readPastedName } from './pasted-name';
+import { knowsBindings } from './policies';
 import { defineView } from './view';
 
 export interface SearchResult {
-  readonly kind: 'Resource' | 'Webhook' | 'Configuration' | 'Service' | 'Check';
+  readonly kind: 'Resource' | 'Webhook' | 'Policy' | 'Configuration' | 'Service' | 'Check';
   readonly label: string;
   readonly detail: string;
   readonly href: string;
@@ -23,8 +26,21 @@ type Searchable = SearchResult & { readonly aliases?: readonly string[] };
 
 const MAX_RESULTS = 20;
 
+function policyEntry(snapshot: Snapshot, policy: Policy): Searchable {
+  const { type, name, bindings } = policy;
+  const isIdle =
+    knowsBindings(snapshot, policy) && !bindings.some(({ actions }) => enforces({ type, actions }));
+  return {
+    kind: 'Policy',
+    label: name,
+    detail: isIdle ? `${type}, not enforced` : type,
+    href: links.policy(name, type),
+    aliases: bindings.map((binding) => binding.name),
+  };
+}
+
 const searchableIn = derived((snapshot: Snapshot): Searchable[] => {
-  const { webhooks, configurations } = snapshot;
+  const { webhooks, policies, configurations } = snapshot;
   const services = unique(
     backendsOf(snapshot)
       .filter(({ service }) => service)
@@ -39,6 +55,7 @@ const searchableIn = derived((snapshot: Snapshot): Searchable[] => {
       // A Service has an entry of its own.
       aliases: each.backend.service ? [] : [backendName(each.backend)],
     })),
+    ...policies.map((policy) => policyEntry(snapshot, policy)),
     ...configurations.map(({ type, name }): Searchable => ({
       kind: 'Configuration',
       label: name,

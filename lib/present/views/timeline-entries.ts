@@ -1,7 +1,7 @@
 // Puts the timeline's entries into words.
 import { listOf } from '@/lib/base/words';
-import { links } from '@/lib/model/links/links';
-import { typeOfKind, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { links, objectLink } from '@/lib/model/links/links';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type {
   ChangeEntry,
   Entry,
@@ -40,9 +40,7 @@ export interface GapView extends Omit<GapEntry, 'input'> {
 export type EntryView = ChangeView | GapView;
 
 function linkTo({ kind, name }: ObjectChange): string {
-  if (kind === 'CustomResourceDefinition') return links.resource(name);
-  if (!kind.endsWith('WebhookConfiguration')) return links.webhooks({ q: name });
-  return links.configuration(typeOfKind(kind), name);
+  return objectLink(kind, name) ?? links.webhooks({ q: name });
 }
 
 function fieldLine({ webhook, field, from, to }: FieldChange): FieldLine {

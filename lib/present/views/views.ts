@@ -6,6 +6,8 @@ import { configurationView } from './configuration';
 import { findingsView, findingView } from './findings';
 import { differencesView } from './fleet';
 import { matrixView } from './matrix';
+import { policiesView } from './policies';
+import { policyView } from './policy';
 import { cellView, resourceView } from './resource';
 import { searchView } from './search';
 import { simulatorView } from './simulator';
@@ -19,6 +21,8 @@ export const VIEWS = {
   resource: resourceView,
   webhooks: webhooksView,
   webhook: webhookView,
+  policies: policiesView,
+  policy: policyView,
   configuration: configurationView,
   findings: findingsView,
   finding: findingView,

@@ -33,7 +33,7 @@ describeView('the list of webhooks', webhooksView, {
         { guards: 'widgets', endpoints: '2 endpoints ready', status: { state: 'not-called' } },
       ],
       conversions: [{ crd: WIDGETS }],
-      policies: [{ name: 'sizes', bindings: 'none, so it does nothing' }],
+      policies: [{ name: 'sizes', bindings: [] }],
     },
   },
   'is filtered by type': {

@@ -1,4 +1,3 @@
-import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { describeSelector } from '@/lib/analysis/admission/labels';
 import { worstOf, type Severity } from '@/lib/analysis/checks/severity';
 import { blastRadiusOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
@@ -16,7 +15,7 @@ import {
   type ReportedWebhook,
 } from '@/lib/analysis/report/report';
 import { own, unique } from '@/lib/base/collections';
-import { count, listOf, nearMatches } from '@/lib/base/words';
+import { count, nearMatches } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
@@ -26,7 +25,6 @@ import {
   configurationKind,
   refOf,
   unknownInputs,
-  type Rule,
   type Snapshot,
   type Webhook,
   type WebhookRef,
@@ -34,10 +32,12 @@ import {
 import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
 import { callsOf, countedAs, type Calls } from '@/lib/questions/traffic/traffic';
 import { findingsOnObject, summarize, type FindingSummary } from './findings';
+import { describeGuarded } from './guarded';
 import type { Missing } from './missing';
 import { optionalText, searchText, subjectName, typesFor, webhookType } from './parameters';
-import { plotsOf, type Plots } from './traffic-plots';
 import { isGuardedBy, isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
+import { policyLines, type PolicyLine } from './policies';
+import { plotsOf, type Plots } from './traffic-plots';
 import { defineView } from './view';
 
 export interface PlottedCalls extends Calls {
@@ -59,12 +59,7 @@ export interface WebhooksView {
   readonly total: number;
   readonly counting: Counting;
   readonly conversions: readonly (Conversion & PlottedCalls)[];
-  readonly policies: readonly {
-    readonly name: string;
-    readonly type: string;
-    readonly guards: string;
-    readonly bindings: string;
-  }[];
+  readonly policies: readonly PolicyLine[];
 }
 
 export interface WebhookDetails extends ReportedWebhook, PlottedCalls {
@@ -108,12 +103,6 @@ function conversionLines(snapshot: Snapshot): WebhooksView['conversions'] {
   });
 }
 
-function guardsOf(rules: readonly Rule[]): string {
-  if (rules.some(isCatchAll)) return 'every resource';
-  const named = rules.flatMap(({ resources }) => resources);
-  return listOf(named, 3) || 'nothing';
-}
-
 function findingsOn(analysis: Analysis, { type, configuration, webhook }: Webhook): Finding[] {
   return findingsOnObject(analysis, configurationKind(type), configuration, webhook);
 }
@@ -125,7 +114,7 @@ export function webhookLine(analysis: Analysis, webhook: Webhook): WebhookLine {
     ...refOf(webhook),
     failurePolicy: webhook.failurePolicy,
     matchPolicy: webhook.matchPolicy,
-    guards: guardsOf(webhook.rules),
+    guards: describeGuarded(webhook.rules),
     backend: backendName(webhook.backend),
     endpoints: describeEndpoints(healthOf(snapshot, webhook.backend)),
     ...plottedCalls(snapshot, webhook, PLOT_SLOTS.line),
@@ -165,16 +154,7 @@ export const webhooksView = defineView({
           (isSoughtResource(sought, crd) ||
             mentions(crd, `${service?.namespace}/${service?.name}`)),
       ),
-      policies: snapshot.policies
-        .filter(({ type, name }) => types.includes(type) && mentions(name))
-        .map(({ name, type, rules, bindings }) => ({
-          name,
-          type,
-          guards: guardsOf(rules),
-          bindings:
-            listOf(bindings.map((each) => [each.name, ...each.actions].join(' '))) ||
-            'none, so it does nothing',
-        })),
+      policies: policyLines(analysis, filters.q, filters.type),
     };
   },
 });

@@ -16,6 +16,7 @@ import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { callOf, type Call, type PolicyRef } from '@/lib/analysis/report/coverage-document';
 import { indexBy } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
+import type { Enforcement } from '@/lib/model/snapshot/enforcement';
 import { CONFIGURATION_INPUTS, POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { FailurePolicy, Operation } from '@/lib/model/snapshot/objects';
 import {
@@ -43,7 +44,7 @@ export interface Explanation extends Envelope {
   readonly skipped: readonly WebhookVerdict[];
   readonly undecided: readonly WebhookVerdict[];
   readonly refused: readonly WebhookVerdict[];
-  readonly policies: readonly (PolicyRef & Reasoned & Pick<Verdict, 'outcome'>)[];
+  readonly policies: readonly (PolicyRef & Enforcement & Reasoned & Pick<Verdict, 'outcome'>)[];
   readonly notes: readonly string[];
 }
 
@@ -138,6 +139,7 @@ export function explainAdmission(snapshot: Snapshot, request: AdmissionRequest):
           type: policy.type,
           policy: policy.name,
           binding: binding.name,
+          actions: binding.actions,
           outcome,
           reason,
           message,

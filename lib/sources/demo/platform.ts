@@ -95,4 +95,13 @@ export const platform: readonly ClusterObject[] = [
     },
   }),
   binding('replica-limit'),
+  policy('pinned-images', {
+    matchConstraints: {
+      resourceRules: [
+        rule({ apiGroups: [''], resources: ['pods'] }),
+        rule({ apiGroups: ['batch'], resources: ['cronjobs'], operations: ['CREATE', 'DELETE'] }),
+      ],
+    },
+  }),
+  binding('pinned-images', { validationActions: ['Warn', 'Audit'] }),
 ];

@@ -1,8 +1,9 @@
 import { endpointName } from '@/lib/analysis/admission/endpoints';
+import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
 import { groupBy } from '@/lib/base/collections';
 import { count } from '@/lib/base/words';
+import { describeEnforcement, enforces } from '@/lib/model/snapshot/enforcement';
 import { describeBlindSpots, describeSource, knowsPolicies } from '@/lib/present/exports/wording';
-import type { CoverageDocument, CoveredOperation } from '@/lib/analysis/report/coverage-document';
 import { indent, nameOf, render, section } from './layout';
 
 function operationLines(
@@ -22,9 +23,15 @@ function operationLines(
     ...bypassed.map((ref) => line('BYPASSED', nameOf(ref))),
     ...refused.map((ref) => line('REFUSED', nameOf(ref))),
     ...undecided.map((ref) => line('unknown', nameOf(ref))),
-    ...policies.map(({ policy, binding, conditional }) =>
-      line('policy', `${policy} (binding ${binding}${conditional ? ', conditional' : ''})`),
-    ),
+    ...policies.map(({ policy, binding, conditional, ...enforcement }) => {
+      const notes = [
+        `binding ${binding}`,
+        conditional && 'conditional',
+        describeEnforcement(enforcement),
+      ];
+      const state = enforces(enforcement) ? 'policy' : 'unenforced';
+      return line(state, `${policy} (${notes.filter(Boolean).join(', ')})`);
+    }),
   ];
 }
 

@@ -1,7 +1,14 @@
 import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { describeEnforcement } from '@/lib/model/snapshot/enforcement';
 import { describeBlindSpots, knowsPolicies } from '@/lib/present/exports/wording';
 import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
 import { nameOf, render, section, type Lines } from './layout';
+
+function policyLine(entry: Explanation['policies'][number]): string {
+  const { policy, binding, outcome, message } = entry;
+  const part = outcome === 'called' ? 'applies' : `is ${outcome}`;
+  return `${policy} ${part} (binding ${binding}, ${describeEnforcement(entry)}): ${message}`;
+}
 
 export function explanationText(explanation: Explanation): string {
   const { request, called, skipped, undecided, refused, policies, notes } = explanation;
@@ -27,10 +34,7 @@ export function explanationText(explanation: Explanation): string {
     ...section('Called', calls.length > 0 ? calls : [nobody]),
     ...section('Undecided', reasons(undecided)),
     ...section('Policies', [
-      ...policies.map(
-        ({ policy, outcome, message }) =>
-          `${policy} ${outcome === 'called' ? 'applies' : `is ${outcome}`}: ${message}`,
-      ),
+      ...policies.map(policyLine),
       !knowsPolicies(explanation) && 'Unknown: not every policy could be read.',
     ]),
     ...section('Skipped', reasons(skipped)),

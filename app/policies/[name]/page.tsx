@@ -1,0 +1,4 @@
+import { preloaded } from '@/app/preloaded';
+import { PolicyPage } from '@/components/policies/PolicyPage';
+
+export default preloaded(PolicyPage, 'policy');

@@ -1,0 +1,4 @@
+import { preloaded } from '@/app/preloaded';
+import { PoliciesPage } from '@/components/policies/PoliciesPage';
+
+export default preloaded(PoliciesPage, 'policies');

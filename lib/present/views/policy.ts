@@ -1,0 +1,172 @@
+import { describeSelector, selectsEverything } from '@/lib/analysis/admission/labels';
+import { resourcesOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
+import { namespacesBound, policyReachOf } from '@/lib/analysis/coverage/policy-reach';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { unique } from '@/lib/base/collections';
+import { listOf, nearMatches, sentences } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { CONFIGURATION_INPUTS, POLICY_INPUTS, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import {
+  provesAbsence,
+  refOf,
+  unknownInputs,
+  webhookKey,
+  type Criteria,
+  type Policy,
+  type PolicyBinding,
+  type Snapshot,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+import { migrationOf, type Migration } from '@/lib/questions/migration/migration';
+import { summarize, type FindingSummary } from './findings';
+import type { Missing } from './missing';
+import { optionalText, subjectName, typesFor, webhookType } from './parameters';
+import { findingsOnPolicy, knowsBindings, type BindingLine } from './policies';
+import { defineView } from './view';
+
+interface Selectors {
+  readonly namespace: string;
+  readonly object: string;
+}
+
+export interface BindingDetails extends BindingLine {
+  readonly selectors: Selectors;
+  readonly resources: BlastRadius['resources'];
+  /** Empty if it reaches nothing in a namespace. */
+  readonly namespaces: string;
+}
+
+export interface PolicyDetails extends Omit<Policy, 'bindings'> {
+  readonly selectors: Selectors;
+  /** Unset when the bindings could not be read. */
+  readonly bindings?: readonly BindingDetails[];
+  readonly findings: readonly FindingSummary[];
+  /** Set when the link names a webhook that exists. */
+  readonly migration?: Migration;
+}
+
+export interface PolicyView {
+  /** A mutating and a validating policy may share a name. */
+  readonly namesakes: readonly PolicyDetails[];
+  /** The keys of the webhooks that can be put beside it. */
+  readonly webhooks: readonly string[];
+  readonly beside?: WebhookRef;
+  /** Why the webhook that the link names is not shown. */
+  readonly besideProblem?: string;
+  /** Why something could be covered, and still not be listed. */
+  readonly unread: string;
+}
+
+const NAMED_NAMESPACES = 12;
+
+function selectorsOf({ namespaceSelector, objectSelector }: Criteria): Selectors {
+  return {
+    namespace: describeSelector(namespaceSelector),
+    object: describeSelector(objectSelector),
+  };
+}
+
+function describeNamespaces(snapshot: Snapshot, policy: Policy, binding: PolicyBinding): string {
+  if ([policy, binding].every((each) => selectsEverything(each.namespaceSelector))) {
+    return 'Every namespace';
+  }
+  if (!provesAbsence(snapshot, 'namespaces')) {
+    return 'Unknown: the namespaces have not all been read.';
+  }
+  const names = namespacesBound(snapshot, policy, binding);
+  return listOf(names, NAMED_NAMESPACES) || 'No namespace matches its selectors.';
+}
+
+function bindingDetails(
+  snapshot: Snapshot,
+  policy: Policy,
+  binding: PolicyBinding,
+): BindingDetails {
+  const cells = policyReachOf(snapshot, policy)
+    .filter(({ bindings }) => bindings.includes(binding))
+    .map(({ cell }) => cell);
+  const isNamespaced = cells.some(({ endpoint }) => endpoint.api.namespaced);
+  return {
+    name: binding.name,
+    type: policy.type,
+    actions: binding.actions,
+    selectors: selectorsOf(binding),
+    resources: resourcesOf(cells),
+    namespaces: isNamespaced ? describeNamespaces(snapshot, policy, binding) : '',
+  };
+}
+
+function detailsOf(analysis: Analysis, policy: Policy, beside?: Webhook): PolicyDetails {
+  const { snapshot } = analysis;
+  const isKnown = knowsBindings(snapshot, policy);
+  return {
+    ...policy,
+    selectors: selectorsOf(policy),
+    bindings: isKnown
+      ? policy.bindings.map((binding) => bindingDetails(snapshot, policy, binding))
+      : undefined,
+    findings: findingsOnPolicy(analysis, policy).map(summarize),
+    migration: beside && isKnown ? migrationOf(snapshot, beside, policy) : undefined,
+  };
+}
+
+function missingPolicy(snapshot: Snapshot, name: string): Missing {
+  const unread = describeUnknownInputs(unknownInputs(snapshot, POLICY_INPUTS));
+  const bound = snapshot.policies.filter(({ bindings }) =>
+    bindings.some((each) => each.name === name),
+  );
+  const similar = nearMatches(
+    name,
+    snapshot.policies.map((each) => each.name),
+  );
+  return {
+    missing: unread ? 'Policy not known' : 'No such policy',
+    explanation:
+      unread ||
+      `No admission policy is called "${name}" now. It may have been removed or renamed, or be in another cluster.`,
+    suggestions: [
+      ...unique([...bound.map((each) => each.name), ...similar]).map((label) => ({
+        label,
+        href: links.policy(label),
+      })),
+      { label: 'All policies', href: links.policies() },
+      { label: 'What changed', href: links.changes() },
+    ],
+  };
+}
+
+/** `wanted` is a webhook's name, or its key where several have that name. */
+function findBeside(snapshot: Snapshot, wanted: string): { beside?: Webhook; problem?: string } {
+  const [beside, ...others] = snapshot.webhooks.filter(
+    (each) => each.webhook === wanted || webhookKey(each) === wanted,
+  );
+  if (others.length > 0) return { problem: `Several webhooks are called "${wanted}". Choose one.` };
+  if (beside) return { beside };
+  const unread = describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS));
+  return { problem: unread || `No webhook is called "${wanted}" now.` };
+}
+
+export const policyView = defineView({
+  parameters: { name: subjectName, type: webhookType, beside: optionalText },
+  needsAnyOf: [],
+  build({ analysis }, { name, type, beside: wanted }): PolicyView | Missing {
+    const { snapshot } = analysis;
+    const namesakes = snapshot.policies.filter(
+      (each) => each.name === name && typesFor(type).includes(each.type),
+    );
+    if (namesakes.length === 0) return missingPolicy(snapshot, name);
+    const { beside, problem } = wanted ? findBeside(snapshot, wanted) : {};
+    return {
+      namesakes: namesakes.map((policy) => detailsOf(analysis, policy, beside)),
+      webhooks: snapshot.webhooks.map(webhookKey),
+      beside: beside && refOf(beside),
+      besideProblem: problem,
+      unread: sentences(
+        !snapshot.complete && 'Only what these manifests hold is counted.',
+        describeUnknownInputs(unknownInputs(snapshot, REQUIRED_INPUTS)),
+      ),
+    };
+  },
+});

@@ -1,0 +1,225 @@
+// A webhook beside the policy that is to replace it: what only one of them has.
+// Neither the backend's code nor the policy's validations are read.
+
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { describeSelector, requirementsOf } from '@/lib/analysis/admission/labels';
+import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
+import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import {
+  namespacesBound,
+  policyReachOf,
+  type PolicyReach,
+} from '@/lib/analysis/coverage/policy-reach';
+import { groupBy, unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { describeEnforcement, enforces } from '@/lib/model/snapshot/enforcement';
+import type { LabelSelector } from '@/lib/model/snapshot/objects';
+import {
+  provesAbsence,
+  type Criteria,
+  type Policy,
+  type PolicyBinding,
+  type Rule,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+
+export interface Sides {
+  readonly webhook: readonly string[];
+  readonly policy: readonly string[];
+}
+
+export interface Migration {
+  /** How many cells both reach. */
+  readonly shared: number;
+  readonly resources: Sides;
+  /** Of the resources that both reach, with the versions where only some differ. */
+  readonly operations: Sides;
+  /** Unset when the namespaces have not all been read. */
+  readonly namespaces?: Sides;
+  readonly enforcement: Sides;
+  /** Selectors, conditions and object names that narrow only one of them. */
+  readonly limits: Sides;
+}
+
+/** Cells that the webhook reaches, and the policy through the same bindings. */
+interface SharedRequests {
+  readonly cells: readonly Cell[];
+  readonly bindings: readonly PolicyBinding[];
+  /** Says which requests these are, unless they are all that are shared. */
+  readonly suffix: string;
+}
+
+const NAMED_NAMESPACES = 12;
+
+const resourceOf = ({ endpoint }: Cell): string => endpointName(endpoint);
+
+function without<T>(items: readonly T[], others: readonly T[]): T[] {
+  const excluded = new Set(others);
+  return unique(items).filter((item) => !excluded.has(item));
+}
+
+function operationsOnlyIn(cells: readonly Cell[], others: readonly Cell[]): string[] {
+  const othersByResource = groupBy(others, resourceOf);
+  return [...groupBy(without(cells, others), resourceOf)].flatMap(([resource, own]) => {
+    const theirs = othersByResource.get(resource);
+    if (!theirs) return [];
+    const operations = [...groupBy(own, ({ operation }) => operation)].map(([operation, alike]) => {
+      const hasOtherVersion = theirs.some((cell) => cell.operation === operation);
+      const versions = listOf(alike.map(({ endpoint }) => endpoint.version));
+      return hasOtherVersion ? `${operation} in ${versions}` : operation;
+    });
+    return `${resource}: ${operations.join(', ')}`;
+  });
+}
+
+function groupShared(shared: readonly PolicyReach[]): SharedRequests[] {
+  const groups = groupBy(shared, ({ cell, bindings }) =>
+    JSON.stringify([cell.endpoint.api.namespaced, bindings.map(({ name }) => name)]),
+  );
+  return [...groups.values()].map((group) => {
+    const cells = group.map(({ cell }) => cell);
+    const requests = cells.map((cell) => `${cell.operation} ${resourceOf(cell)}`);
+    return {
+      cells,
+      bindings: group[0].bindings,
+      suffix: groups.size > 1 ? ` (for ${listOf(requests, 3)})` : '',
+    };
+  });
+}
+
+function isNamespaced({ cells }: SharedRequests): boolean {
+  return cells.some(({ endpoint }) => endpoint.api.namespaced);
+}
+
+function compareNamespaces(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  policy: Policy,
+  groups: readonly SharedRequests[],
+): Sides {
+  const ofWebhook = selectedNamespaces(snapshot, webhook);
+  const compared = groups.filter(isNamespaced).map(({ bindings, suffix }) => {
+    const ofPolicy = bindings.flatMap((binding) => namespacesBound(snapshot, policy, binding));
+    const describe = (names: readonly string[]): string[] =>
+      names.length > 0 ? [listOf(names, NAMED_NAMESPACES) + suffix] : [];
+    return {
+      webhook: describe(without(ofWebhook, ofPolicy)),
+      policy: describe(without(ofPolicy, ofWebhook)),
+    };
+  });
+  return {
+    webhook: compared.flatMap((sides) => sides.webhook),
+    policy: compared.flatMap((sides) => sides.policy),
+  };
+}
+
+/** Where the webhook can refuse a request that the policy sees, and lets through. */
+function unenforced(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  policy: Policy,
+  group: SharedRequests,
+): string[] {
+  const denying = group.bindings.filter(({ actions }) => enforces({ type: policy.type, actions }));
+  const lenient = without(group.bindings, denying);
+  if (lenient.length === 0) return [];
+  const reasons = listOf(
+    lenient.map(
+      ({ name, actions }) =>
+        `binding ${name} is ${describeEnforcement({ type: policy.type, actions })}`,
+    ),
+  );
+  if (denying.length === 0) return [`Can refuse requests${group.suffix}, while ${reasons}.`];
+  if (!isNamespaced(group)) return [];
+  if (!provesAbsence(snapshot, 'namespaces')) {
+    return [`May be alone in refusing requests in some namespaces${group.suffix}, as ${reasons}.`];
+  }
+  const namespacesOf = (bindings: readonly PolicyBinding[]): string[] =>
+    bindings.flatMap((binding) => namespacesBound(snapshot, policy, binding));
+  const ofWebhook = new Set(selectedNamespaces(snapshot, webhook));
+  const names = without(namespacesOf(lenient), namespacesOf(denying)).filter((name) =>
+    ofWebhook.has(name),
+  );
+  if (names.length === 0) return [];
+  const where = listOf(names, NAMED_NAMESPACES);
+  return [`Can refuse requests in ${where}${group.suffix}, while ${reasons}.`];
+}
+
+function powersOf({ type, failurePolicy }: Webhook | Policy, isEnforcing: boolean): string[] {
+  return [
+    type === 'mutating' ? 'Can change the object.' : 'Sees the object after every mutation.',
+    ...(isEnforcing && failurePolicy === 'Fail' ? ['Refuses requests when it fails.'] : []),
+  ];
+}
+
+function limitsOf({
+  namespaceSelector,
+  objectSelector,
+  rules,
+  excludeRules = [],
+}: Criteria): string[] {
+  const terms = (field: string, selector: LabelSelector): string[] =>
+    requirementsOf(selector).map(
+      (term) => `${field} ${describeSelector({ matchExpressions: [term] })}`,
+    );
+  const names = (lead: string, some: readonly Rule[]): string[] =>
+    some.flatMap(({ resources, resourceNames = [] }) =>
+      resourceNames.length > 0 ? `${lead} ${listOf(resources)} named ${listOf(resourceNames)}` : [],
+    );
+  return [
+    ...terms('namespaceSelector', namespaceSelector),
+    ...terms('objectSelector', objectSelector),
+    ...names('only', rules),
+    ...names('not', excludeRules),
+  ];
+}
+
+function compareLimits(webhook: Webhook, policy: Policy): Sides {
+  const ownLimits = (subject: Webhook | Policy): string[] => [
+    ...limitsOf(subject),
+    ...subject.matchConditions.map(({ expression }) => `matchCondition ${expression.trim()}`),
+  ];
+  const ofBindings = policy.bindings.flatMap((binding) =>
+    limitsOf(binding).map((limit) =>
+      policy.bindings.length > 1 ? `${limit} (binding ${binding.name})` : limit,
+    ),
+  );
+  const [ofWebhook, ofPolicy] = [ownLimits(webhook), [...ownLimits(policy), ...ofBindings]];
+  return { webhook: without(ofWebhook, ofPolicy), policy: without(ofPolicy, ofWebhook) };
+}
+
+export function migrationOf(snapshot: Snapshot, webhook: Webhook, policy: Policy): Migration {
+  const reach = policyReachOf(snapshot, policy);
+  const ofWebhook = callsOf(snapshot, webhook).map(({ cell }) => cell);
+  const ofPolicy = reach.map(({ cell }) => cell);
+  const called = new Set(ofWebhook);
+  const shared = reach.filter(({ cell }) => called.has(cell));
+  const groups = groupShared(shared);
+  const isEnforcing = policy.bindings.some(({ actions }) =>
+    enforces({ type: policy.type, actions }),
+  );
+  const [webhookPowers, policyPowers] = [powersOf(webhook, true), powersOf(policy, isEnforcing)];
+  return {
+    shared: shared.length,
+    resources: {
+      webhook: without(ofWebhook.map(resourceOf), ofPolicy.map(resourceOf)),
+      policy: without(ofPolicy.map(resourceOf), ofWebhook.map(resourceOf)),
+    },
+    operations: {
+      webhook: operationsOnlyIn(ofWebhook, ofPolicy),
+      policy: operationsOnlyIn(ofPolicy, ofWebhook),
+    },
+    namespaces: provesAbsence(snapshot, 'namespaces')
+      ? compareNamespaces(snapshot, webhook, policy, groups)
+      : undefined,
+    enforcement: {
+      webhook: [
+        ...groups.flatMap((group) => unenforced(snapshot, webhook, policy, group)),
+        ...without(webhookPowers, policyPowers),
+      ],
+      policy: without(policyPowers, webhookPowers),
+    },
+    limits: compareLimits(webhook, policy),
+  };
+}
