@@ -19,7 +19,7 @@ const PURE_LAYERS = {
     'checks',
     'report',
   ],
-  questions: ['simulator', 'triage', 'traffic', 'migration', 'diff', 'changes'],
+  questions: ['simulator', 'triage', 'traffic', 'migration', 'diff', 'what-if', 'changes'],
   present: ['exports', 'views'],
 };
 

@@ -1,8 +1,8 @@
 import { dehydrate, HydrationBoundary, QueryClient } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
 import { LIVE, pickParameters } from '@/lib/client/query-keys';
+import { decodeSegments, queryFrom, withQuery } from '@/lib/model/links/links';
 import type { ViewName } from '@/lib/present/views/views';
-import { decodeSegments, withQuery } from '@/lib/model/links/links';
 import type { Handler } from '@/lib/server/api/respond';
 import { api } from '@/lib/server/runtime';
 
@@ -41,11 +41,10 @@ export function preloaded(
   panel?: ViewName,
 ): (props: PageProps) => Promise<ReactNode> {
   return async function PreloadedPage({ params, searchParams }) {
-    const query = Object.entries(await searchParams).map(([name, values]) => [
-      name,
-      [values].flat().at(-1),
-    ]);
-    const url = { ...Object.fromEntries(query), ...decodeSegments(await params) };
+    const query = Object.entries(await searchParams).flatMap(([name, values]) =>
+      [values].flat().map((value) => [name, value] as const),
+    );
+    const url = { ...queryFrom(query), ...decodeSegments(await params) };
     const cluster = url.cluster || undefined;
     const views = panel && url[panel] ? [main, panel] : [main];
     const queries = views.map((view) => {

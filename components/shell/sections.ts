@@ -35,6 +35,7 @@ export const SECTIONS: readonly Section[] = [
   {
     label: 'What if',
     pages: [
+      { label: 'Outage or upgrade', href: links.whatIf() },
       { label: 'Simulate', href: links.simulate() },
       { label: 'Compare', href: links.diff() },
     ],

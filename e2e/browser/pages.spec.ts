@@ -30,6 +30,8 @@ const PAGES = {
   '/triage': 'Paste an error',
   [`/triage?error=${encodeURIComponent(ERROR)}`]: 'Fail open',
   '/simulate?resource=pods&namespace=default': 'Called, in order',
+  '/what-if': 'Single points of failure',
+  '/what-if?without=zone/north-a': 'would be refused',
   '/changes': 'managedFields',
   '/diff': 'Nothing to compare yet',
   [`/diff?finding=${EXACT}`]: 'Resolved findings',

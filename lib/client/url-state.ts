@@ -8,7 +8,7 @@ import {
   useMemo,
   useOptimistic,
 } from 'react';
-import { decodeSegments, withQuery, type Query } from '@/lib/model/links/links';
+import { decodeSegments, queryFrom, withQuery, type Query } from '@/lib/model/links/links';
 
 // Next.js follows a change of the URL late. On a busy machine it even puts the URL of an earlier
 // change back for a moment. So the latest URL is kept here until the router has caught up.
@@ -29,7 +29,7 @@ export function useLatestUrlQuery(): Query {
   }, [setAwaited]);
 
   const search = awaited ? awaited.split('?')[1] : routed;
-  return useMemo(() => Object.fromEntries(new URLSearchParams(search)), [search]);
+  return useMemo(() => queryFrom(new URLSearchParams(search)), [search]);
 }
 
 /** Filters and selections live in the URL, so that any view can go into a runbook. */

@@ -11,8 +11,9 @@ import {
   type SourceOptions,
 } from '@/lib/cli/source-options';
 import { printableJson } from '@/lib/present/exports/escape';
+import type { Scenario } from '@/lib/questions/what-if/what-if';
 
-interface DiffOptions extends SourceOptions, GateOptions {
+interface DiffOptions extends SourceOptions, GateOptions, Scenario {
   readonly output: 'text' | 'json' | 'markdown';
   readonly against?: string;
   readonly proposed?: readonly string[];
@@ -31,13 +32,49 @@ export function diffCommand(): Command {
       'lay manifests over the source, as applying them would; repeatable',
       collect,
     )
+    .addOption(
+      new Option(
+        '--without <what>',
+        'judge the source without node/NAME, zone/NAME, namespace/NAME, pod/NAMESPACE/NAME, service/NAMESPACE/NAME, release/NAMESPACE/NAME or configuration/TYPE/NAME; repeatable',
+      )
+        .argParser(collect)
+        .conflicts(['against', 'proposed']),
+    )
+    .addOption(
+      new Option(
+        '--kubernetes <version>',
+        'judge the source under another release, such as 1.37',
+      ).conflicts(['against', 'proposed']),
+    )
     .addOption(outputOption('text', 'json', 'markdown'))
-    .action(compare);
+    .action((options: DiffOptions) =>
+      options.without || options.kubernetes !== undefined ? suppose(options) : compare(options),
+    );
+}
+
+async function suppose(options: DiffOptions): Promise<void> {
+  const [current, { whatIf }, { whatIfText }, { whatIfMarkdown }] = await Promise.all([
+    readAnalysis(options),
+    import('@/lib/questions/what-if/what-if'),
+    import('@/lib/present/exports/text/what-if'),
+    import('@/lib/present/exports/markdown'),
+  ]);
+  const result = whatIf(current, options);
+  print(
+    options.output === 'json'
+      ? printableJson(result, 2)
+      : { text: whatIfText, markdown: whatIfMarkdown }[options.output](result),
+  );
+  const unknown = result.whatIf.unknown.map((reason) => ({ check: '--without', reason }));
+  applyGate(options, result.findings.new, [...result.notEvaluated, ...unknown]);
 }
 
 async function compare(options: DiffOptions): Promise<void> {
   const paths = options.against === undefined ? options.proposed : [options.against];
-  if (!paths) throw new UserError('Give --against SNAPSHOT or --proposed PATH.');
+  if (!paths)
+    throw new UserError(
+      'Give --against SNAPSHOT, --proposed PATH, --without WHAT or --kubernetes VERSION.',
+    );
   refuseSharedInput(options, 'the other side', paths);
   // Two dumps are compared as dumps, or every runtime finding would be undetermined.
   const complete = options.complete && !options.proposed;

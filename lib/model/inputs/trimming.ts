@@ -1,7 +1,15 @@
 import type { Condition, Labels, ObjectMeta } from './kubernetes';
 
-export function identityOf({ name, namespace, uid, deletionTimestamp }: ObjectMeta): ObjectMeta {
-  return { name, namespace, uid, deletionTimestamp };
+/** Tells what `helm uninstall` would delete. */
+export function isHelmAnnotation(key: string): boolean {
+  return key.startsWith('meta.helm.sh/release-') || key === 'helm.sh/resource-policy';
+}
+
+export function identityOf(metadata: ObjectMeta): ObjectMeta {
+  const { name, namespace, uid, deletionTimestamp } = metadata;
+  const annotations = onlyKeys(metadata.annotations, isHelmAnnotation) ?? {};
+  const isReleased = Object.keys(annotations).length > 0;
+  return { name, namespace, uid, deletionTimestamp, ...(isReleased && { annotations }) };
 }
 
 export function onlyKeys(

@@ -15,6 +15,13 @@ export function withQuery(path: string, query: Query = {}): string {
   return search ? `${base}?${search}` : base;
 }
 
+/** Of a parameter that is given twice the last counts, except that each `without` does. */
+export function queryFrom(parameters: Iterable<readonly [string, string]>): Query {
+  const all = [...parameters];
+  const without = all.flatMap(([name, value]) => (name === 'without' && value) || []).join();
+  return { ...Object.fromEntries(all), ...(without && { without }) };
+}
+
 function pathOf(...segments: readonly (string | undefined)[]): string {
   const encode = (segment: string): string => encodeURIComponent(segment).replaceAll('%3A', ':');
   return `/${segments.flatMap((segment) => (segment ? encode(segment) : [])).join('/')}`;
@@ -52,6 +59,7 @@ export const links = {
   requirement: (name: string) => pathOf('requirements', name),
   triage: () => '/triage',
   simulate: (query?: Query) => withQuery('/simulate', query),
+  whatIf: (query?: Query) => withQuery('/what-if', query),
   changes: () => '/changes',
   diff: (finding?: string) => withQuery('/diff', { finding }),
   clusters: () => '/clusters',

@@ -2,8 +2,10 @@ import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
 import { capitalize } from '@/lib/base/words';
 import type { Diff } from '@/lib/questions/diff/diff';
+import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
 import { caveatsOf, type Exported } from './caveats';
 import { markdownBlock, markdownLink, markdownText } from './escape';
+import { whatIfSections } from './what-if';
 import {
   describeAcceptance,
   describeCounts,
@@ -90,4 +92,13 @@ export function diffMarkdown(diff: Diff): string {
     ...diff.findings.new.flatMap(findingBlocks),
     ...laterSections(diff).flatMap(({ title, items }) => section(title, items)),
   ]);
+}
+
+export function whatIfMarkdown(result: WhatIfDiff): string {
+  const answer = render([
+    '# What if',
+    markdownText(result.whatIf.message),
+    ...whatIfSections(result.whatIf).flatMap(({ title, items }) => section(title, items)),
+  ]);
+  return `${answer}\n${diffMarkdown(result)}`;
 }

@@ -13,6 +13,7 @@ import { searchView } from './search';
 import { simulatorView } from './simulator';
 import type { View } from './view';
 import { webhooksView, webhookView } from './webhooks';
+import { whatIfView } from './what-if';
 
 /** What the pages ask for. Each holds what one page shows, and no more. */
 export const VIEWS = {
@@ -31,6 +32,7 @@ export const VIEWS = {
   search: searchView,
   simulator: simulatorView,
   preview: previewView,
+  whatIf: whatIfView,
   changes: changesView,
   differences: differencesView,
 } satisfies Record<string, View>;

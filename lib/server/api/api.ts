@@ -23,6 +23,7 @@ import { answerExplain, answerManifest, answerTriage } from './questions';
 import { clusterFor, fleetFor, loadedAnalysis, queryOf, watchedFor } from './requests';
 import { download, respondWith, type Handler } from './respond';
 import { answerDiff, answerUpload } from './uploads';
+import { answerWhatIf, asksWhatIf } from './what-if';
 
 interface ApiOptions {
   readonly clusters: readonly WatchedCluster[];
@@ -100,7 +101,9 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
     }),
     explain: route((request) => answerExplain(cluster(request), request)),
     triage: route((request) => answerTriage(cluster(request), request)),
-    diff: route((request) => answerDiff(cluster(request), request)),
+    diff: route((request) =>
+      (asksWhatIf(request) ? answerWhatIf : answerDiff)(cluster(request), request),
+    ),
     snapshot: route((request) => {
       const chosen = cluster(request);
       const { capture } = loadedAnalysis(chosen, REQUIRED_INPUTS);

@@ -1,7 +1,7 @@
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/words';
-import type { Query } from '@/lib/model/links/links';
+import { queryFrom, type Query } from '@/lib/model/links/links';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
 import { instant, parseParameters } from '@/lib/present/views/parameters';
@@ -16,7 +16,7 @@ const NAME = 'The request';
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 export function queryOf(request: Request): Query {
-  return Object.fromEntries(new URL(request.url).searchParams);
+  return queryFrom(new URL(request.url).searchParams);
 }
 
 /** With no `cluster` parameter: the first. An unknown id is an error, never another cluster. */

@@ -5,6 +5,7 @@ import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { operators } from './operators';
 import { outage } from './outage';
+import { placed } from './placement';
 import { platform } from './platform';
 import { demoTraffic } from './traffic';
 
@@ -32,7 +33,7 @@ export function demoCapture(now: Date, id = 'demo'): Capture {
     complete: true,
     inputs: INPUT_NAMES.map((resource) => ({ resource, state: 'synced' })),
     discovery: [...BUILT_INS, PACKAGES_API],
-    objects: [...platform, ...operators, ...outage(now)].map(trimObject),
+    objects: placed([...platform, ...operators, ...outage(now)]).map(trimObject),
     traffic: demoTraffic(now),
   };
 }

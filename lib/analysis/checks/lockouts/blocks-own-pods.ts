@@ -23,7 +23,10 @@ const POD_CREATORS = {
 };
 
 /** The pods come from the workload's template, because in a deadlock there are none to look at. */
-function backendPods(snapshot: Snapshot, { backend }: Webhook): AdmissionRequest[] {
+export function backendPods(
+  snapshot: Snapshot,
+  { backend }: Pick<Webhook, 'backend'>,
+): AdmissionRequest[] {
   const service = lookup(snapshot).services.get(backendName(backend));
   const selector = serviceSelectorOf(snapshot, backend);
   const hasNoPods = service ? !selector : snapshot.complete;

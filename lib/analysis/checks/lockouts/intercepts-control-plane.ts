@@ -10,7 +10,7 @@ import { exclusionFix } from '@/lib/analysis/fixes/remedies';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { intercept, LOCKOUT_SEVERITY, lockoutSeverity, probe } from './probes';
 
-const KUBELET = {
+export const KUBELET = {
   username: 'system:node:node-1',
   groups: ['system:nodes', 'system:authenticated'],
 };

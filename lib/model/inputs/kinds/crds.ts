@@ -6,7 +6,7 @@ import {
   type KubeObject,
 } from '@/lib/model/inputs/kubernetes';
 import { trimCrd } from '@/lib/model/inputs/trim-crd';
-import { identityOf, onlyKeys } from '@/lib/model/inputs/trimming';
+import { identityOf, isHelmAnnotation, onlyKeys } from '@/lib/model/inputs/trimming';
 
 export interface Schema {
   readonly type?: string;
@@ -64,7 +64,10 @@ export const customresourcedefinitions: InputKind<CrdObject> = {
   trim: (crd) => ({
     metadata: {
       ...identityOf(crd.metadata),
-      annotations: onlyKeys(crd.metadata.annotations, isInjection),
+      annotations: onlyKeys(
+        crd.metadata.annotations,
+        (key) => isInjection(key) || isHelmAnnotation(key),
+      ),
     },
     ...trimCrd(crd),
   }),

@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import { Section } from '@/components/ui/Page';
+import { Table } from '@/components/ui/Table';
+import type { Picture, PictureBox } from '@/lib/present/views/cold-start-picture';
+import type { ColdStartView } from '@/lib/present/views/what-if';
+
+const BOX_STYLES: Record<PictureBox['state'], { frame: string; title: string }> = {
+  starts: { frame: 'fill-raised stroke-edge', title: 'fill-muted' },
+  unknown: { frame: 'fill-surface stroke-muted [stroke-dasharray:4_3]', title: 'fill-muted' },
+  circle: { frame: 'fill-critical-soft stroke-critical stroke-2', title: 'fill-critical' },
+  'held-up': { frame: 'fill-warning-soft stroke-warning', title: 'fill-warning' },
+};
+
+function Box({ box, lineHeight }: { box: PictureBox; lineHeight: number }): ReactNode {
+  const { x, y, width, height, state, title, lines } = box;
+  return (
+    <g transform={`translate(${x} ${y})`}>
+      <rect width={width} height={height} rx={8} className={BOX_STYLES[state].frame} />
+      <text x={12} y={lineHeight * 1.2} className={`font-semibold ${BOX_STYLES[state].title}`}>
+        {title}
+      </text>
+      {lines.map(({ kind, text }, index) => (
+        <text
+          key={index}
+          x={12}
+          y={lineHeight * (index + 2.3)}
+          className={`font-mono ${kind === 'backend' ? 'fill-ink' : 'fill-muted'}`}
+        >
+          {text}
+        </text>
+      ))}
+    </g>
+  );
+}
+
+function Drawing({ width, height, lineHeight, boxes, arrows }: Picture): ReactNode {
+  return (
+    <svg
+      role="img"
+      aria-label="Who waits for whom. The table below says the same."
+      width={width}
+      height={height}
+      className="mx-auto text-sm"
+    >
+      <marker
+        id="arrow"
+        viewBox="0 0 8 8"
+        refX={8}
+        refY={4}
+        markerWidth={6}
+        markerHeight={6}
+        orient="auto"
+      >
+        <path d="M0 0 8 4 0 8z" className="fill-muted" />
+      </marker>
+      {arrows.map(({ points, certain }, index) => (
+        <polyline
+          key={index}
+          points={points.map(({ x, y }) => `${x},${y}`).join(' ')}
+          fill="none"
+          strokeWidth={1.5}
+          strokeLinejoin="round"
+          strokeDasharray={certain ? undefined : '5 4'}
+          markerEnd="url(#arrow)"
+          className="stroke-muted"
+        />
+      ))}
+      {boxes.map((box, index) => (
+        <Box key={index} box={box} lineHeight={lineHeight} />
+      ))}
+    </svg>
+  );
+}
+
+export function ColdStart({ message, picture, backends }: ColdStartView): ReactNode {
+  return (
+    <Section title="Who waits for whom at a cold start">
+      <p>{message}</p>
+      {picture && (
+        <>
+          <div
+            role="group"
+            aria-label="Cold start"
+            tabIndex={0}
+            className="card overflow-x-auto p-3"
+          >
+            <Drawing {...picture} />
+          </div>
+          <p className="text-muted">
+            An arrow leads from a backend to those whose pods must pass its webhooks (↳).
+            {picture.arrows.some(({ certain }) => !certain) &&
+              ' A dashed one may or may not apply.'}
+          </p>
+          <details className="space-y-2">
+            <summary className="link w-fit">As text</summary>
+            <Table
+              label="Order of a cold start"
+              rows={backends}
+              columns={{
+                Step: ({ step }) => step ?? '–',
+                Backend: ({ name }) => <span className="name">{name}</span>,
+                'Before its pods can start': (backend) => backend.message,
+              }}
+            />
+          </details>
+        </>
+      )}
+    </Section>
+  );
+}

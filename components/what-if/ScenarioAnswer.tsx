@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { EffectList } from '@/components/compare/EffectList';
+import { FindingList } from '@/components/findings/FindingList';
+import { NotEvaluatedList } from '@/components/findings/NotEvaluatedList';
+import { Notice } from '@/components/ui/Notice';
+import { Section } from '@/components/ui/Page';
+import type { Tone } from '@/components/ui/tones';
+import type { WhatIfAnswer } from '@/lib/present/views/what-if';
+
+const TONES: Record<WhatIfAnswer['state'], Tone> = {
+  refused: 'critical',
+  unchecked: 'warning',
+  unknown: 'info',
+  unaffected: 'good',
+};
+
+export function ScenarioAnswer({
+  state,
+  message,
+  sections,
+  effects,
+  findings,
+  notEvaluated,
+}: WhatIfAnswer): ReactNode {
+  return (
+    <>
+      <section aria-label="Answer" className="text-[15px] font-medium">
+        <Notice tone={TONES[state]}>{message}</Notice>
+      </section>
+      {sections.map(({ title, items }) => (
+        <Section key={title} title={title}>
+          <ul aria-label={title} className="card divide-y divide-line">
+            {items.map((item, index) => (
+              <li key={index} className="px-3 py-2 wrap-anywhere">
+                {item}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      ))}
+      {effects.length > 0 && (
+        <Section title="Coverage">
+          <div className="card p-3">
+            <EffectList effects={effects} />
+          </div>
+        </Section>
+      )}
+      <FindingList title="Findings that would appear" findings={findings.new} />
+      <FindingList title="Findings that would go" findings={findings.resolved} areResolved />
+      <NotEvaluatedList items={notEvaluated} />
+    </>
+  );
+}

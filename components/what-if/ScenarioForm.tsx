@@ -1,0 +1,71 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { unique } from '@/lib/base/collections';
+import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
+import type { WhatIfView } from '@/lib/present/views/what-if';
+
+export function ScenarioForm(choices: WhatIfView['choices']): ReactNode {
+  const { without, kubernetes = '' } = useUrlQuery();
+  const losses = unique(without?.split(',').filter(Boolean) ?? []);
+  const lose = (next: readonly string[]): void =>
+    setUrlQuery({ without: unique(next).join() }, 'push');
+
+  function add(form: HTMLFormElement): void {
+    const loss = String(new FormData(form).get('loss')).trim();
+    if (loss) lose([...losses, loss]);
+    form.reset();
+  }
+
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <form
+        className="flex max-w-lg min-w-64 flex-1 gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          add(event.currentTarget);
+        }}
+      >
+        <input
+          name="loss"
+          aria-label="What to lose"
+          placeholder="node/…, zone/…, namespace/…, service/…, release/…"
+          list="losses"
+          spellCheck={false}
+          autoComplete="off"
+          className="control min-w-0 flex-1"
+        />
+        <datalist id="losses">
+          {choices.without.map((loss) => (
+            <option key={loss} value={loss} />
+          ))}
+        </datalist>
+        <button className="control">Take away</button>
+      </form>
+      <select
+        aria-label="Kubernetes release"
+        value={kubernetes}
+        className="control"
+        onChange={({ target }) => setUrlQuery({ kubernetes: target.value }, 'push')}
+      >
+        <option value="">This release</option>
+        {unique([...choices.kubernetes, kubernetes].filter(Boolean)).map((version) => (
+          <option key={version} value={version}>
+            Kubernetes {version}
+          </option>
+        ))}
+      </select>
+      {losses.map((loss) => (
+        <button
+          key={loss}
+          aria-label={`Put back ${loss}`}
+          className="control max-w-full bg-selected!"
+          onClick={() => lose(losses.filter((other) => other !== loss))}
+        >
+          <span className="truncate font-mono">{loss}</span>
+          <span aria-hidden>✕</span>
+        </button>
+      ))}
+    </div>
+  );
+}

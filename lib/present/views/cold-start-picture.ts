@@ -1,0 +1,184 @@
+import {
+  Graph,
+  layout,
+  type EdgeLabel,
+  type GraphLabel,
+  type NodeLabel,
+  type Point,
+} from '@dagrejs/dagre';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
+import type { StartingBackend, Wait } from '@/lib/questions/what-if/cold-start';
+
+// Lays out the cold start. Backends that stand alike share a box, and so do those of one circle.
+
+export interface PictureLine {
+  readonly kind: 'backend' | 'webhook' | 'more';
+  readonly text: string;
+}
+
+export interface PictureBox extends Point {
+  readonly width: number;
+  readonly height: number;
+  readonly state: 'starts' | 'unknown' | 'circle' | 'held-up';
+  readonly title: string;
+  readonly lines: readonly PictureLine[];
+}
+
+/** From a backend to one that waits for it. */
+export interface PictureArrow {
+  readonly points: readonly Point[];
+  readonly certain: boolean;
+}
+
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  readonly lineHeight: number;
+  readonly boxes: readonly PictureBox[];
+  readonly arrows: readonly PictureArrow[];
+}
+
+const LINE_HEIGHT = 18;
+/** Of the monospace font at 12px. */
+const CHARACTER_WIDTH = 7.3;
+const MAX_CHARACTERS = 44;
+const MAX_BACKENDS = 25;
+/** Any wider, and the steps go down the page. */
+const MAX_WIDTH = 1100;
+
+interface Group {
+  readonly id: string;
+  readonly members: NonEmpty<StartingBackend>;
+}
+
+interface Link {
+  readonly from: string;
+  readonly to: string;
+  readonly certain: boolean;
+}
+
+function groupsOf(backends: readonly StartingBackend[]): Group[] {
+  const waiters = groupBy(
+    backends.flatMap(({ name, waitsFor }) => waitsFor.map((wait) => ({ name, wait }))),
+    ({ wait }) => wait.backend,
+  );
+  const groups = groupBy(backends, ({ name, waitsFor, circle, unknown }) =>
+    JSON.stringify(
+      circle ?? [
+        Boolean(unknown),
+        waitsFor.map(({ backend, certain }) => [backend, certain]),
+        waiters.get(name)?.map((waiter) => [waiter.name, waiter.wait.certain]),
+      ],
+    ),
+  );
+  return [...groups.values()].map((members) => ({ id: members[0].name, members }));
+}
+
+/** An arrow that two others imply is left out, or a chain of n would have n² of them. */
+function linksOf(groups: readonly Group[]): Link[] {
+  const groupOf = new Map(
+    groups.flatMap(({ id, members }) => members.map(({ name }) => [name, id])),
+  );
+  const all = groups.flatMap(({ id: to, members }) => {
+    const waits = groupBy(
+      members.flatMap(({ waitsFor }) => waitsFor),
+      ({ backend }) => groupOf.get(backend) ?? backend,
+    );
+    return [...waits]
+      .filter(([from]) => from !== to)
+      .map(([from, alike]) => ({ from, to, certain: alike.some(({ certain }) => certain) }));
+  });
+  const certainInto = groupBy(
+    all.filter(({ certain }) => certain),
+    ({ to }) => to,
+  );
+  const sources = (id: string): string[] => certainInto.get(id)?.map(({ from }) => from) ?? [];
+  return all.filter(
+    ({ from, to }) => !sources(to).some((between) => sources(between).includes(from)),
+  );
+}
+
+function headingOf({ members }: Group): Pick<PictureBox, 'state' | 'title'> {
+  const [{ circle, step, unknown }] = members;
+  if (circle) {
+    const isCertain = members.every(({ waitsFor }) =>
+      waitsFor.some(({ backend, certain }) => certain && circle.includes(backend)),
+    );
+    const who = circle.length > 1 ? 'these wait for each other' : 'it waits for itself';
+    return { state: 'circle', title: `${isCertain ? 'Circle' : 'Possible circle'}: ${who}` };
+  }
+  if (!step) return { state: 'held-up', title: 'Held up by a circle' };
+  return unknown
+    ? { state: 'unknown', title: 'Start unknown' }
+    : { state: 'starts', title: `Step ${step}` };
+}
+
+function shortened(text: string): string {
+  return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS - 1)}…` : text;
+}
+
+function linesOf({ members }: Group, gates: ReadonlyMap<string, readonly Wait[]>): PictureLine[] {
+  const lines = members.slice(0, MAX_BACKENDS).flatMap(({ name }): PictureLine[] => [
+    { kind: 'backend', text: shortened(name) },
+    ...unique(gates.get(name)?.flatMap(({ webhooks }) => webhooks) ?? []).map((webhook) => ({
+      kind: 'webhook' as const,
+      text: shortened(`↳ ${webhook}`),
+    })),
+  ]);
+  const more = members.length - MAX_BACKENDS;
+  return more > 0 ? [...lines, { kind: 'more', text: `and ${more} more` }] : lines;
+}
+
+function arrange(
+  boxes: ReadonlyMap<string, Omit<PictureBox, 'x' | 'y'>>,
+  links: readonly Link[],
+  rankdir: 'LR' | 'TB',
+): Picture {
+  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
+  graph.setGraph({ rankdir, nodesep: 14, ranksep: 56, marginx: 2, marginy: 2 });
+  for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
+  for (const { from, to } of links) graph.setEdge(from, to, {});
+  layout(graph);
+
+  const { width = 0, height = 0 } = graph.graph();
+  return {
+    width,
+    height,
+    lineHeight: LINE_HEIGHT,
+    boxes: [...boxes].map(([id, box]) => {
+      const { x = 0, y = 0 } = graph.node(id);
+      return { ...box, x: x - box.width / 2, y: y - box.height / 2 };
+    }),
+    arrows: links.map(({ from, to, certain }) => ({
+      points: graph.edge(from, to).points ?? [],
+      certain,
+    })),
+  };
+}
+
+/** Unset when nobody waits for anybody. */
+export function pictureOf(backends: readonly StartingBackend[]): Picture | undefined {
+  const gates = groupBy(
+    backends.flatMap(({ waitsFor }) => waitsFor),
+    ({ backend }) => backend,
+  );
+  if (gates.size === 0) return undefined;
+
+  const groups = groupsOf(backends);
+  const boxes = new Map(
+    groups.map((group) => {
+      const [heading, lines] = [headingOf(group), linesOf(group, gates)];
+      const longest = Math.max(heading.title.length, ...lines.map(({ text }) => text.length));
+      const size = {
+        width: Math.ceil(longest * CHARACTER_WIDTH) + 24,
+        height: (lines.length + 2) * LINE_HEIGHT,
+      };
+      return [group.id, { ...heading, lines, ...size }];
+    }),
+  );
+  const links = linksOf(groups);
+  const across = arrange(boxes, links, 'LR');
+  if (across.width <= MAX_WIDTH) return across;
+  const down = arrange(boxes, links, 'TB');
+  return down.width < across.width ? down : across;
+}

@@ -1,0 +1,129 @@
+import { graphlib } from '@dagrejs/dagre';
+import type { AdmissionRequest } from '@/lib/analysis/admission/request';
+import { backendPods } from '@/lib/analysis/checks/lockouts/blocks-own-pods';
+import { KUBELET } from '@/lib/analysis/checks/lockouts/intercepts-control-plane';
+import { probe } from '@/lib/analysis/checks/lockouts/probes';
+import { cellFor, isCall, type WebhookEntry } from '@/lib/analysis/coverage/coverage';
+import { serviceSelectorOf } from '@/lib/analysis/health/workloads';
+import { groupBy, sortBy, unique, uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { listOf, sentences } from '@/lib/base/words';
+import { backendName, type Backend, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { backendsInUse } from './placement';
+
+// Who waits for whom when no backend is running.
+
+export interface Wait {
+  readonly backend: string;
+  /** Those of its webhooks that the waiting backend's pods must pass. */
+  readonly webhooks: readonly string[];
+  /** False if that hangs on something which is not known. */
+  readonly certain: boolean;
+}
+
+export interface StartingBackend {
+  readonly name: string;
+  readonly waitsFor: readonly Wait[];
+  /** From 1. Unset if it is in a circle, or waits for one. */
+  readonly step?: number;
+  /** The backends that wait for each other, itself included. */
+  readonly circle?: readonly string[];
+  /** Why what it waits for is not known. */
+  readonly unknown?: string;
+}
+
+const SCHEDULER = { username: 'system:kube-scheduler', groups: ['system:authenticated'] };
+
+/** A pod serves once it has been created, bound to a node and reported ready. */
+function startingRequests(snapshot: Snapshot, backend: Backend): AdmissionRequest[] {
+  return backendPods(snapshot, { backend }).flatMap((creation) => {
+    const { namespace, labels } = creation;
+    return [
+      creation,
+      ...probe(snapshot, 'pods/binding', { operation: 'CREATE', namespace, userInfo: SCHEDULER }),
+      ...probe(snapshot, 'pods/status', {
+        operation: 'UPDATE',
+        namespace,
+        labels,
+        userInfo: KUBELET,
+      }),
+    ];
+  });
+}
+
+/** A webhook that fails open holds nothing up for longer than its timeout. */
+export function gatesOf(snapshot: Snapshot, backend: Backend): WebhookEntry[] {
+  return startingRequests(snapshot, backend)
+    .flatMap((request) => cellFor(snapshot, request).webhooks)
+    .filter((entry) => isCall(entry) && entry.webhook.failurePolicy === 'Fail');
+}
+
+function waitsOf(snapshot: Snapshot, backend: Backend): Wait[] {
+  const gates = groupBy(gatesOf(snapshot, backend), ({ webhook }) => backendName(webhook.backend));
+  return [...gates].map(([name, entries]) => ({
+    backend: name,
+    webhooks: unique(entries.map(({ webhook }) => webhook.webhook)),
+    certain: entries.some(({ verdict }) => verdict.outcome === 'called'),
+  }));
+}
+
+function whyUnknown(snapshot: Snapshot, backend: Backend): string | undefined {
+  if (!backend.service) return 'It is called by URL, so how it starts is unknown.';
+  return serviceSelectorOf(snapshot, backend)
+    ? undefined
+    : 'Its pods are unknown, because no Service with a selector was read.';
+}
+
+function circlesAmong(backends: readonly StartingBackend[]): string[][] {
+  const graph = new graphlib.Graph();
+  for (const { name, waitsFor } of backends) {
+    for (const { backend } of waitsFor) graph.setEdge(name, backend);
+  }
+  return graphlib.alg.findCycles(graph).map((names) => names.sort());
+}
+
+function stepsOf(backends: readonly StartingBackend[]): Map<string, number> {
+  const steps = new Map<string, number>();
+  for (let step = 1; ; step++) {
+    const next = backends.filter(
+      ({ name, waitsFor }) =>
+        !steps.has(name) && waitsFor.every(({ backend }) => steps.has(backend)),
+    );
+    if (next.length === 0) return steps;
+    for (const { name } of next) steps.set(name, step);
+  }
+}
+
+/** In the order in which they can come up. */
+export const coldStartOf = derived((snapshot: Snapshot): readonly StartingBackend[] => {
+  const backends = sortBy(uniqueBy(backendsInUse(snapshot), backendName), backendName).map(
+    (backend) => ({
+      name: backendName(backend),
+      waitsFor: waitsOf(snapshot, backend),
+      unknown: whyUnknown(snapshot, backend),
+    }),
+  );
+  const [circles, steps] = [circlesAmong(backends), stepsOf(backends)];
+  const last = backends.length + 1;
+  return backends
+    .map((each) => ({
+      ...each,
+      step: steps.get(each.name),
+      circle: circles.find((names) => names.includes(each.name)),
+    }))
+    .sort((a, b) => (a.step ?? last) - (b.step ?? last) || Number(!a.circle) - Number(!b.circle));
+});
+
+export function describeStart({ name, waitsFor, step, circle, unknown }: StartingBackend): string {
+  const waits = waitsFor.map(
+    ({ backend, webhooks, certain }) =>
+      `${certain ? '' : 'perhaps '}${backend === name ? 'itself' : backend} (${listOf(webhooks, 3)})`,
+  );
+  return sentences(
+    waits.length > 0 && `Waits for ${listOf(waits, 6)}.`,
+    waits.length === 0 && !unknown && 'Waits for no webhook.',
+    circle && 'It is in a circle.',
+    !circle && !step && 'A circle holds it up.',
+    unknown,
+  );
+}

@@ -1,0 +1,160 @@
+// What a loss does to the requests of one cell, namespace by namespace.
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { selects } from '@/lib/analysis/admission/labels';
+import { cellFor, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
+import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import type { Impact } from '@/lib/analysis/outcome/impact';
+import {
+  failsOpen,
+  isAlwaysRefused,
+  outcomeOf,
+  type Outcome,
+  type Refusal,
+  type Turn,
+} from '@/lib/analysis/outcome/outcome';
+import { groupBy, type NonEmpty } from '@/lib/base/collections';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import {
+  provesAbsence,
+  refOf,
+  webhookKey,
+  type Snapshot,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+
+export interface Harm {
+  readonly result: Impact;
+  /** False if a selector or a condition spares some of the requests. */
+  readonly certain: boolean;
+  /** Empty where only a conversion fails. */
+  readonly webhooks: readonly WebhookRef[];
+  /** Unset for cluster-scoped resources, and where the namespaces are not known. */
+  readonly namespaces?: readonly string[];
+}
+
+export interface Sides {
+  readonly before: Snapshot;
+  readonly after: Snapshot;
+}
+
+function newRefusals(was: Outcome, is: Outcome): Refusal[] {
+  if (isAlwaysRefused(was)) return [];
+  return is.refusals.filter(
+    ({ by, cause, certain }) =>
+      !was.refusals.some(
+        (each) => each.by === by && each.cause === cause && each.certain === certain,
+      ),
+  );
+}
+
+/** Webhooks that check these requests now, and would fail open or be gone. */
+function lostChecks(was: Outcome, is: Outcome): Turn[] {
+  if (isAlwaysRefused(is)) return [];
+  return was.turns.filter((turn) => {
+    const later = is.turns.find(({ webhook }) => webhook === turn.webhook);
+    return later
+      ? failsOpen(later) && !(failsOpen(turn) && turn.failsAlways === later.failsAlways)
+      : isCall(turn) && !turn.failsAlways;
+  });
+}
+
+function harmTo(
+  { before, after }: Sides,
+  { endpoint, operation }: Cell,
+  namespace?: string,
+): Harm[] {
+  const outcomeIn = (snapshot: Snapshot): Outcome =>
+    outcomeOf(snapshot, cellFor(snapshot, { endpoint, operation, namespace }));
+  const [was, is] = [outcomeIn(before), outcomeIn(after)];
+  const [refusals, unchecked] = [newRefusals(was, is), lostChecks(was, is)];
+
+  const refused: Harm = {
+    result: 'refused',
+    certain: refusals.some(({ certain }) => certain),
+    webhooks: refusals.flatMap(({ by, cause }) =>
+      cause === 'backend' && by && 'webhook' in by ? refOf(by) : [],
+    ),
+  };
+  const passed: Harm = {
+    result: 'unchecked',
+    certain:
+      is.result !== 'refused' && unchecked.some(({ verdict }) => verdict.outcome === 'called'),
+    webhooks: unchecked.map(({ webhook }) => refOf(webhook)),
+  };
+  return [...(refusals.length > 0 ? [refused] : []), ...(unchecked.length > 0 ? [passed] : [])];
+}
+
+function asksFor(webhooks: readonly Webhook[], field: RegExp): boolean {
+  return webhooks.some(({ matchConditions }) =>
+    matchConditions.some(({ expression }) => field.test(expression)),
+  );
+}
+
+const NAMESPACE_FIELD = /namespace/;
+const RESOURCE_FIELDS = /request\W+\w*(resource|kind)/i;
+
+/** Namespaces that these webhooks cannot tell apart, so that one can stand for the rest. */
+function alikeNamespaces(
+  { namespaces }: Snapshot,
+  webhooks: readonly Webhook[],
+): NonEmpty<string>[] {
+  const byName = asksFor(webhooks, NAMESPACE_FIELD);
+  const groups = groupBy(namespaces, ({ metadata: { name, labels = {} } }) =>
+    byName
+      ? name
+      : webhooks.map(({ namespaceSelector }) => selects(namespaceSelector, { labels })).join(),
+  );
+  return [...groups.values()].map(([first, ...others]) => [
+    first.metadata.name,
+    ...others.map(({ metadata }) => metadata.name),
+  ]);
+}
+
+/** The webhooks of a cell that could refuse a request, or stop checking it. */
+function deciders({ after }: Sides, cell: Cell): Webhook[] {
+  const remaining = lookup(after).webhooks;
+  const converts = failingConversions(after).has(cell.endpoint.api);
+  return cell.webhooks
+    .filter(
+      ({ webhook, role }) =>
+        converts ||
+        role === 'refused' ||
+        failingWebhooks(after).has(webhook) ||
+        !remaining.has(webhookKey(webhook)),
+    )
+    .map(({ webhook }) => webhook);
+}
+
+/** Cells with the same key suffer the same harm. A catch-all reaches thousands that are alike. */
+export function likenessOf(sides: Sides, cell: Cell): string {
+  const { endpoint, operation } = cell;
+  const webhooks = deciders(sides, cell);
+  const isOwnCase =
+    failingConversions(sides.after).has(endpoint.api) ||
+    endpoint.resource === 'namespaces' ||
+    asksFor(webhooks, RESOURCE_FIELDS);
+  return [
+    isOwnCase && `${endpointName(endpoint)} ${endpoint.version}`,
+    operation,
+    endpoint.api.namespaced,
+    endpoint.kind === endpoint.api.kind,
+    ...cell.webhooks
+      .filter(({ webhook }) => webhooks.includes(webhook))
+      .map(({ webhook, role, verdict }) => `${webhookKey(webhook)} ${role} ${verdict.reason}`),
+    ...cell.policies.filter(({ role }) => role === 'refused').map(({ policy }) => policy.name),
+  ].join('\n');
+}
+
+export function harmsOf(sides: Sides, cell: Cell): Harm[] {
+  if (!cell.endpoint.api.namespaced || !provesAbsence(sides.after, 'namespaces'))
+    return harmTo(sides, cell);
+
+  const harms = alikeNamespaces(sides.after, deciders(sides, cell)).flatMap((names) =>
+    harmTo(sides, cell, names[0]).map((harm) => ({ harm, names })),
+  );
+  return [...groupBy(harms, ({ harm }) => JSON.stringify(harm)).values()].map((alike) => ({
+    ...alike[0].harm,
+    namespaces: alike.flatMap(({ names }) => names).sort(),
+  }));
+}

@@ -1,0 +1,109 @@
+// The same cluster under another release of Kubernetes.
+import type { Endpoint } from '@/lib/analysis/admission/endpoints';
+import { REVIEWS, webhookExemption } from '@/lib/analysis/admission/exemptions';
+import { matchRules } from '@/lib/analysis/admission/rules';
+import { describeRule } from '@/lib/analysis/checks/matching/dead-rules';
+import { callsOf, coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
+import { STATIC_MANIFESTS_SINCE } from '@/lib/analysis/evidence/static-manifests';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { UserError } from '@/lib/base/errors';
+import { discoveryUnder } from '@/lib/model/snapshot/built-ins';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { minorVersionOf, NEWEST_RELEASE, OLDEST_RELEASE } from '@/lib/model/snapshot/releases';
+import {
+  refOf,
+  type Rule,
+  type Snapshot,
+  type Webhook,
+  type WebhookRef,
+} from '@/lib/model/snapshot/snapshot';
+import type { Sides } from './harm';
+
+export interface StoppedRule extends WebhookRef {
+  /** Its position among the webhook's rules, from 0. */
+  readonly rule: number;
+  readonly message: string;
+}
+
+export interface ReleaseChanges {
+  readonly version: string;
+  /** Rules that match something now, and would match nothing. */
+  readonly stoppedRules: readonly StoppedRule[];
+  readonly notes: readonly string[];
+}
+
+export const KNOWN_RELEASES = Array.from(
+  { length: NEWEST_RELEASE - OLDEST_RELEASE + 1 },
+  (_, index) => `1.${OLDEST_RELEASE + index}`,
+);
+
+export function readRelease(text: string): number {
+  const release = minorVersionOf(text.trim());
+  if (release !== undefined && release >= OLDEST_RELEASE && release <= NEWEST_RELEASE)
+    return release;
+  throw new UserError(
+    `"${text}" is not a release of Kubernetes that Hookscope knows. Give one from 1.${OLDEST_RELEASE} to 1.${NEWEST_RELEASE}.`,
+  );
+}
+
+export function underRelease({ capture, snapshot }: Analysis, release: number): Capture {
+  const { cluster, discovery } = capture;
+  return {
+    ...capture,
+    cluster: { ...cluster, emulatedVersion: `1.${release}` },
+    discovery: discovery && discoveryUnder(discovery, snapshot.minorVersion ?? release, release),
+  };
+}
+
+function matchedBy(snapshot: Snapshot, webhook: Webhook, rule: Rule): Endpoint[] {
+  return callsOf(snapshot, webhook).flatMap(({ cell: { endpoint, operation } }) => {
+    const match = matchRules([rule], endpoint, operation);
+    return match && (!match.converted || webhook.matchPolicy === 'Equivalent') ? endpoint : [];
+  });
+}
+
+function stoppedRules({ before, after }: Sides): StoppedRule[] {
+  return before.webhooks.flatMap((webhook) =>
+    webhook.rules.flatMap((rule, index) => {
+      const [endpoint] = matchedBy(before, webhook, rule);
+      if (!endpoint || matchedBy(after, webhook, rule).length > 0) return [];
+      const reason = webhookExemption(endpoint, after) ?? 'That API would not be served.';
+      const message = `Rule ${index + 1} of ${webhook.webhook}, for ${describeRule(rule)}, would stop matching. ${reason}`;
+      return { ...refOf(webhook), rule: index, message };
+    }),
+  );
+}
+
+function notesOn({ before, after }: Sides, release: number): string[] {
+  const from = before.minorVersion;
+  const arrives = (since: number): boolean => (from ?? 0) < since && since <= release;
+  const seesReviews = (snapshot: Snapshot): boolean =>
+    REVIEWS.some((name) =>
+      coverageOf(snapshot)
+        .get(name)
+        ?.some((cell) => cell.webhooks.some(isCall)),
+    );
+  return [
+    from === undefined &&
+      'The source does not name its own release. It is taken to send reviews to webhooks, as releases before 1.37 do.',
+    from !== undefined &&
+      from > NEWEST_RELEASE &&
+      `What changed after 1.${NEWEST_RELEASE} is unknown.`,
+    seesReviews(before) &&
+      !seesReviews(after) &&
+      'Token and access reviews would no longer reach webhooks, unless the gate ExcludeAdmissionWebhookVirtualResources is turned off.',
+    arrives(STATIC_MANIFESTS_SINCE + 1) &&
+      'The API server could load webhooks from static manifests, which the API does not show.',
+    from !== undefined &&
+      release < from &&
+      'Whether the older release knows every function in the matchConditions is not checked.',
+  ].flatMap((text) => text || []);
+}
+
+export function releaseChanges(sides: Sides, release: number): ReleaseChanges {
+  return {
+    version: `1.${release}`,
+    stoppedRules: stoppedRules(sides),
+    notes: notesOn(sides, release),
+  };
+}

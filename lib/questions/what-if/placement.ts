@@ -1,0 +1,55 @@
+// Where the pods behind a backend run.
+import { callsOf } from '@/lib/analysis/coverage/coverage';
+import { healthOf, type BackendEndpoint } from '@/lib/analysis/health/backend';
+import { uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import { ZONE_LABEL } from '@/lib/model/inputs/kubernetes';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { backendName, type Backend, type Snapshot } from '@/lib/model/snapshot/snapshot';
+
+export interface Place {
+  readonly node?: string;
+  readonly zone?: string;
+}
+
+export function zoneOf(snapshot: Snapshot, node: string | undefined): string | undefined {
+  return lookup(snapshot).nodes.get(node ?? '')?.metadata.labels?.[ZONE_LABEL];
+}
+
+/** An EndpointSlice that is written by hand may name only the pod, or not even that. */
+export function placeOf(
+  snapshot: Snapshot,
+  namespace: string | undefined,
+  endpoint: Pick<BackendEndpoint, 'node' | 'pod'>,
+): Place {
+  const node =
+    endpoint.node ?? lookup(snapshot).pods.get(`${namespace}/${endpoint.pod}`)?.spec?.nodeName;
+  return { node, zone: zoneOf(snapshot, node) };
+}
+
+export function readyPlaces(snapshot: Snapshot, backend: Backend): (Place & { pod?: string })[] {
+  return healthOf(snapshot, backend)
+    .endpoints.filter(({ ready }) => ready)
+    .map((endpoint) => ({
+      ...placeOf(snapshot, backend.service?.namespace, endpoint),
+      pod: endpoint.pod,
+    }));
+}
+
+/** The backends that some request needs, once for each Service port or host. */
+export const backendsInUse = derived((snapshot: Snapshot): readonly Backend[] =>
+  uniqueBy(
+    [
+      ...snapshot.webhooks
+        .filter((each) => callsOf(snapshot, each).length > 0)
+        .map(({ backend }) => backend),
+      ...snapshot.resources.flatMap(({ conversion }) => conversion ?? []),
+    ],
+    portName,
+  ),
+);
+
+/** Each port of a Service has its own endpoints. */
+export function portName(backend: Backend): string {
+  return `${backendName(backend)}:${backend.service?.port}`;
+}

@@ -1,0 +1,129 @@
+// Whether the backends that a loss takes down would come back by themselves.
+import type { WebhookEntry } from '@/lib/analysis/coverage/coverage';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { isDown } from '@/lib/analysis/health/backend';
+import { workloadsBehind } from '@/lib/analysis/health/workloads';
+import { uniqueBy } from '@/lib/base/collections';
+import { listOf, sentences } from '@/lib/base/words';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import type { InputName } from '@/lib/model/snapshot/inputs';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import {
+  backendName,
+  unknownInputs,
+  type Backend,
+  type Snapshot,
+} from '@/lib/model/snapshot/snapshot';
+import { gatesOf } from './cold-start';
+import type { Sides } from './harm';
+import { backendsInUse } from './placement';
+
+export interface Recovery {
+  readonly backend: string;
+  readonly comesBack: 'yes' | 'no' | 'unknown';
+  readonly message: string;
+}
+
+type Prospect = Omit<Recovery, 'backend'>;
+
+const WORKLOAD_INPUTS: readonly InputName[] = ['deployments', 'statefulsets', 'daemonsets'];
+
+/** What keeps its pods from being asked for at all. */
+function withoutReplacement({ before, after }: Sides, backend: Backend): Prospect | undefined {
+  const no = (message: string): Prospect => ({ comesBack: 'no', message });
+  if (!lookup(after).services.has(backendName(backend))) return no('Its Service would be gone.');
+  if (workloadsBehind(after, backend).length === 0) {
+    if (workloadsBehind(before, backend).length > 0) return no('Its workload would be gone.');
+    const unread = describeUnknownInputs(unknownInputs(after, WORKLOAD_INPUTS));
+    return {
+      comesBack: 'unknown',
+      message: sentences('No workload is known that would replace its pods.', unread),
+    };
+  }
+  const hasNoNodeLeft =
+    before.nodes.length > 0 && after.nodes.every(({ spec }) => spec?.unschedulable);
+  return hasNoNodeLeft ? no('No schedulable node would be left for its pods.') : undefined;
+}
+
+/** Of these backends, those that come up one after another once their own gates have. */
+function reviving(
+  candidates: ReadonlyMap<string, readonly WebhookEntry[]>,
+  before: Snapshot,
+): Set<string> {
+  const revived = new Set<string>();
+  const opens = ({ webhook }: WebhookEntry): boolean =>
+    revived.has(backendName(webhook.backend)) && !failingWebhooks(before).has(webhook);
+  for (let size = -1; size < revived.size;) {
+    size = revived.size;
+    for (const [name, gates] of candidates) if (gates.every(opens)) revived.add(name);
+  }
+  return revived;
+}
+
+export function recoveriesOf(sides: Sides): Recovery[] {
+  const { before, after } = sides;
+  const fallen = uniqueBy(
+    backendsInUse(after).filter(
+      (backend) => isDown(after, { backend }) && !isDown(before, { backend }),
+    ),
+    backendName,
+  ).map((backend) => ({
+    name: backendName(backend),
+    obstacle: withoutReplacement(sides, backend),
+    gates: gatesOf(after, backend).filter(({ webhook }) => failingWebhooks(after).has(webhook)),
+  }));
+  const isCertain = ({ webhook, verdict }: WebhookEntry): boolean =>
+    verdict.outcome === 'called' && failingWebhooks(after).get(webhook) === 'all';
+
+  const surely = reviving(
+    new Map(fallen.filter(({ obstacle }) => !obstacle).map(({ name, gates }) => [name, gates])),
+    before,
+  );
+  const possibly = reviving(
+    new Map(
+      fallen
+        .filter(({ obstacle }) => obstacle?.comesBack !== 'no')
+        .map(({ name, gates }) => [name, gates.filter(isCertain)]),
+    ),
+    before,
+  );
+
+  return fallen.map(({ name, obstacle, gates }): Recovery => {
+    const names = (entries: readonly WebhookEntry[]): string =>
+      listOf(
+        entries.map(({ webhook }) => webhook.webhook),
+        3,
+      );
+    const closed = gates.filter(
+      ({ webhook }) =>
+        !surely.has(backendName(webhook.backend)) || failingWebhooks(before).has(webhook),
+    );
+    if (obstacle?.comesBack === 'no') return { backend: name, ...obstacle };
+    if (!possibly.has(name)) {
+      return {
+        backend: name,
+        comesBack: 'no',
+        message: `Its new pods must pass ${names(closed)}, whose calls would keep failing.`,
+      };
+    }
+    if (obstacle) return { backend: name, ...obstacle };
+    if (!surely.has(name)) {
+      return {
+        backend: name,
+        comesBack: 'unknown',
+        message: `Its new pods may have to pass ${names(closed)}, whose calls may keep failing.`,
+      };
+    }
+    const first = listOf(
+      gates.map(({ webhook }) => backendName(webhook.backend)),
+      3,
+    );
+    return {
+      backend: name,
+      comesBack: 'yes',
+      message: first
+        ? `Its pods can be replaced once ${first} is back.`
+        : 'No failing webhook stands in the way of its new pods.',
+    };
+  });
+}

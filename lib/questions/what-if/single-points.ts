@@ -1,0 +1,177 @@
+// The pods, nodes and zones whose loss alone would refuse writes.
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
+import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { describeStaticManifests } from '@/lib/analysis/evidence/static-manifests';
+import { healthOf } from '@/lib/analysis/health/backend';
+import { versionsNeedingConversion } from '@/lib/analysis/health/conversion';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { EVERYDAY_RESOURCES, everydayRank, optsIn } from '@/lib/analysis/report/headline';
+import { groupBy, sumOf, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
+import { capitalize } from '@/lib/base/words';
+import { buildSnapshot } from '@/lib/model/snapshot/build';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import {
+  backendName,
+  provesAbsence,
+  unknownInputs,
+  type Backend,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import { applyLosses } from './apply-losses';
+import { unplacedBackends, unseenBackends } from './blind-spots';
+import { lossText, type Loss } from './losses';
+import { backendsInUse, portName, readyPlaces, zoneOf } from './placement';
+import { recoveriesOf } from './recovery';
+import { harmedWrites } from './writes';
+
+export interface SinglePoint {
+  /** As `without` takes it. */
+  readonly loss: string;
+  /** Larger things that take down the same backends: its node, or its zone. */
+  readonly within: readonly string[];
+  readonly backends: readonly string[];
+  readonly message: string;
+  readonly stopsPods: boolean;
+  /** The backends that could not come back unaided. */
+  readonly stuck: readonly string[];
+}
+
+export interface SinglePoints {
+  /** Worst first. */
+  readonly ranked: readonly SinglePoint[];
+  /** How many lesser ones were not looked into. */
+  readonly omitted: number;
+  readonly unknown: readonly string[];
+}
+
+const MAX_JUDGED = 10;
+/** Likeliest to be lost first. */
+const SIZES = ['pod', 'node', 'zone'] as const;
+
+function weightOfCall({ endpoint, operation }: Cell): number {
+  const name = endpointName(endpoint);
+  if (name === 'pods' && operation === 'CREATE') return 10_000;
+  if (EVERYDAY_RESOURCES.includes(name)) return 200 - 10 * everydayRank(name);
+  return endpoint.api.origin === 'built-in' ? 10 : 1;
+}
+
+/** How much would be missed if its calls failed. It orders the list, and is never shown. */
+function weightOfWebhook(snapshot: Snapshot, webhook: Webhook): number {
+  if (webhook.failurePolicy === 'Ignore' || failingWebhooks(snapshot).get(webhook) === 'all')
+    return 0;
+  const selected = provesAbsence(snapshot, 'namespaces')
+    ? selectedNamespaces(snapshot, webhook).length / snapshot.namespaces.length
+    : 1;
+  // A few tenants' namespaces may be all that matters, so any namespace counts for much.
+  const reach = selected > 0 ? 0.5 + selected / 2 : 0;
+  const weight = sumOf(
+    callsOf(snapshot, webhook),
+    ({ cell }) => weightOfCall(cell) * (cell.endpoint.api.namespaced ? reach : 1),
+  );
+  return optsIn(webhook.objectSelector) ? weight / 20 : weight;
+}
+
+/** The pod, the node and the zone that hold all of a backend's ready endpoints. */
+function soleHosts(snapshot: Snapshot, backend: Backend, hasZones: boolean): Loss[] {
+  if (healthOf(snapshot, backend).state !== 'up') return [];
+  const places = readyPlaces(snapshot, backend);
+  return SIZES.flatMap((kind) => {
+    const [name, ...others] = unique(places.map((place) => place[kind]));
+    if (!name || others.length > 0 || (kind === 'zone' && !hasZones)) return [];
+    return { kind, name: kind === 'pod' ? `${backend.service?.namespace}/${name}` : name };
+  });
+}
+
+interface Candidate {
+  readonly loss: Loss;
+  readonly within: readonly Loss[];
+  readonly backends: readonly string[];
+  readonly worst: number;
+  readonly total: number;
+}
+
+/** One pass over the backends, whatever the number of nodes. */
+function candidatesIn(snapshot: Snapshot): Candidate[] {
+  // The only zone is the whole cluster.
+  const hasZones =
+    new Set(snapshot.nodes.flatMap(({ metadata }) => zoneOf(snapshot, metadata.name) ?? [])).size >
+    1;
+  const webhooksAt = groupBy(snapshot.webhooks, ({ backend }) => portName(backend));
+  const conversionsAt = groupBy(
+    snapshot.resources.filter(
+      (api) => api.conversion && versionsNeedingConversion(snapshot, api).length > 0,
+    ),
+    ({ conversion }) => conversion && portName(conversion),
+  );
+
+  const hosted = backendsInUse(snapshot).flatMap((backend) => {
+    const hosts = soleHosts(snapshot, backend, hasZones);
+    if (hosts.length === 0) return [];
+    const weight =
+      sumOf(webhooksAt.get(portName(backend)) ?? [], (webhook) =>
+        weightOfWebhook(snapshot, webhook),
+      ) + (conversionsAt.get(portName(backend))?.length ?? 0);
+    return weight > 0 ? hosts.map((loss) => ({ loss, weight, backend: backendName(backend) })) : [];
+  });
+
+  const each = [...groupBy(hosted, ({ loss }) => lossText(loss)).values()]
+    .map((alike) => ({
+      loss: alike[0].loss,
+      backends: unique(alike.map(({ backend }) => backend)),
+      worst: Math.max(...alike.map(({ weight }) => weight)),
+      total: sumOf(alike, ({ weight }) => weight),
+    }))
+    .sort((a, b) => b.worst - a.worst || sizeOf(a.loss) - sizeOf(b.loss) || b.total - a.total);
+  return [...groupBy(each, ({ backends }) => backends.join()).values()].map(
+    ([first, ...larger]) => ({
+      ...first,
+      within: larger.map(({ loss }) => loss),
+    }),
+  );
+}
+
+function sizeOf({ kind }: Loss): number {
+  return SIZES.findIndex((size) => size === kind);
+}
+
+function judge(analysis: Analysis, { loss, within, backends }: Candidate): SinglePoint | undefined {
+  const before = analysis.snapshot;
+  const sides = { before, after: buildSnapshot(applyLosses(analysis, [loss]), before) };
+  const { writes, clauses } = harmedWrites(sides);
+  if (!clauses.refused) return undefined;
+  return {
+    loss: lossText(loss),
+    within: within.map(lossText),
+    backends,
+    message: `${capitalize(clauses.refused)}.`,
+    stopsPods: writes.some(
+      ({ result, resources, operations }) =>
+        result === 'refused' && resources.includes('pods') && operations.includes('CREATE'),
+    ),
+    stuck: recoveriesOf(sides)
+      .filter(({ comesBack }) => comesBack === 'no')
+      .map(({ backend }) => backend),
+  };
+}
+
+export const singlePointsOf = memoize((analysis: Analysis): SinglePoints => {
+  const { snapshot } = analysis;
+  const candidates = candidatesIn(snapshot);
+  const unread = describeUnknownInputs(unknownInputs(snapshot, ['nodes']));
+  return {
+    ranked: candidates.slice(0, MAX_JUDGED).flatMap((each) => judge(analysis, each) ?? []),
+    omitted: Math.max(0, candidates.length - MAX_JUDGED),
+    unknown: [
+      ...unseenBackends(snapshot),
+      unplacedBackends(snapshot, 'node'),
+      snapshot.complete && unread && `Zones are unknown. ${unread}`,
+      describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS)),
+      describeStaticManifests(snapshot),
+    ].flatMap((text) => text || []),
+  };
+});

@@ -1,0 +1,132 @@
+// A what-if is an edited capture, put through the diff.
+import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
+import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
+import { capitalize, count, listOf, sentences } from '@/lib/base/words';
+import { coverageChanges } from '@/lib/questions/diff/coverage-changes';
+import { diff, type Diff } from '@/lib/questions/diff/diff';
+import { applyLosses } from './apply-losses';
+import { blindSpotsOf } from './blind-spots';
+import { heldDrains, type HeldDrain } from './drain';
+import type { Sides } from './harm';
+import { describeLoss, lossText, readLosses, type Loss } from './losses';
+import { readRelease, releaseChanges, underRelease, type ReleaseChanges } from './other-release';
+import { recoveriesOf, type Recovery } from './recovery';
+import { harmedWrites, type HarmedWrites, type Writes } from './writes';
+
+export interface Scenario {
+  readonly without?: readonly string[];
+  readonly kubernetes?: string;
+}
+
+export interface WhatIf {
+  readonly without: readonly string[];
+  /** The worst that would newly happen. `unknown`: nothing that is seen, but not all is seen. */
+  readonly state: Impact | 'unknown' | 'unaffected';
+  readonly message: string;
+  readonly writes: readonly Writes[];
+  /** Those that would go down. */
+  readonly backends: readonly Recovery[];
+  /** Those that would break, or break further. */
+  readonly requirements: readonly BrokenRequirement[];
+  readonly drain: readonly HeldDrain[];
+  readonly kubernetes?: ReleaseChanges;
+  /** What could not be judged. */
+  readonly unknown: readonly string[];
+}
+
+export interface BrokenRequirement {
+  readonly name: string;
+  readonly message: string;
+}
+
+export interface WhatIfDiff extends Diff {
+  readonly whatIf: WhatIf;
+}
+
+function brokenRequirements({ findings }: Diff): BrokenRequirement[] {
+  return findings.new
+    .filter(({ check }) => check === 'requirement-unmet')
+    .map(({ id, check, message }) => ({ name: id.slice(check.length + 1), message }));
+}
+
+function describeLosses(
+  losses: readonly Loss[],
+  { clauses }: HarmedWrites,
+  { before }: Sides,
+  isUnsure: boolean,
+): string {
+  const lead = `Without ${listOf(losses.map(describeLoss), 3)},`;
+  const [worst, other] = IMPACTS.flatMap((impact) => clauses[impact] ?? []);
+  if (worst) return sentences(`${lead} ${worst}.`, other && `${capitalize(other)}.`);
+  const writes =
+    failingWebhooks(before).size + failingConversions(before).size > 0 ? 'further write' : 'write';
+  return isUnsure
+    ? `${lead} no ${writes} is known to be refused or to pass unchecked, but not everything could be judged.`
+    : `${lead} no ${writes} would be refused or pass unchecked.`;
+}
+
+function describeRelease({ version, stoppedRules }: ReleaseChanges, losesCalls: boolean): string {
+  const rules = stoppedRules.length > 0 ? count(stoppedRules.length, 'rule') : 'no rule';
+  const fewer = losesCalls ? ', and some requests would no longer reach a webhook' : '';
+  return `Under Kubernetes ${version}, ${rules} would stop matching${fewer}.`;
+}
+
+function describeAftermath({
+  backends,
+  requirements,
+  drain,
+}: Pick<WhatIf, 'backends' | 'requirements' | 'drain'>): string {
+  const stuck = listOf(
+    backends.filter(({ comesBack }) => comesBack === 'no').map(({ backend }) => backend),
+    3,
+  );
+  const broken = listOf(
+    requirements.map(({ name }) => name),
+    3,
+  );
+  return sentences(
+    broken && `The requirement${requirements.length > 1 ? 's' : ''} ${broken} would break.`,
+    stuck && `${stuck} could not come back unaided.`,
+    drain.length > 0 && 'A PodDisruptionBudget would hold up a drain.',
+  );
+}
+
+export function whatIf(current: Analysis, { without = [], kubernetes }: Scenario): WhatIfDiff {
+  const { settings } = current;
+  const losses = readLosses(current.snapshot, without);
+  const release = kubernetes === undefined ? undefined : readRelease(kubernetes);
+  const moved = release ? analyse(underRelease(current, release), settings, current) : current;
+  const after = losses.length > 0 ? analyse(applyLosses(moved, losses), settings, moved) : moved;
+
+  const result = diff({ before: current, after });
+  const sides = { before: moved.snapshot, after: after.snapshot };
+  const move = { before: current.snapshot, after: moved.snapshot };
+  const harmed = harmedWrites(sides);
+  const changes = release ? releaseChanges(move, release) : undefined;
+  const losesCalls = coverageChanges(move.before, move.after).lost.length > 0;
+  const unknown = losses.length > 0 ? blindSpotsOf(sides, losses) : [];
+  const aftermath = {
+    backends: recoveriesOf(sides),
+    requirements: brokenRequirements(result),
+    drain: heldDrains(moved.snapshot, losses),
+  };
+  const quietState = unknown.length > 0 ? 'unknown' : 'unaffected';
+
+  return {
+    ...result,
+    whatIf: {
+      without: losses.map(lossText),
+      state: harmed.writes[0]?.result ?? (losesCalls ? 'unchecked' : quietState),
+      message: sentences(
+        changes && describeRelease(changes, losesCalls),
+        losses.length > 0 && describeLosses(losses, harmed, sides, unknown.length > 0),
+        describeAftermath(aftermath),
+      ),
+      writes: harmed.writes,
+      ...aftermath,
+      kubernetes: changes,
+      unknown,
+    },
+  };
+}

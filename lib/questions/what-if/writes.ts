@@ -1,0 +1,178 @@
+// The writes that a loss would refuse or leave unchecked, summed up.
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { callsOf, cellsIn, type Cell } from '@/lib/analysis/coverage/coverage';
+import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
+import { everydayFirst, everydayRank, inNamespaces } from '@/lib/analysis/report/headline';
+import { groupBy, unique } from '@/lib/base/collections';
+import { listOf } from '@/lib/base/words';
+import { OPERATIONS, type Operation } from '@/lib/model/inputs/kubernetes';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import { webhookKey, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { harmsOf, likenessOf, type Harm, type Sides } from './harm';
+
+/** It is true of each of these operations, on each of these resources, in each of these namespaces. */
+export interface Writes extends Harm {
+  /** Names such as `pods/exec`. */
+  readonly resources: readonly string[];
+  /** Empty for all that are served. */
+  readonly versions: readonly string[];
+  readonly operations: readonly Operation[];
+  readonly message: string;
+}
+
+type Claim = Omit<Writes, 'message'> & { readonly where: string };
+
+const VERBS: Record<Operation, string> = {
+  CREATE: 'create',
+  UPDATE: 'update',
+  DELETE: 'delete',
+  CONNECT: 'connect to',
+};
+
+function touchedCells({ before, after }: Sides): Cell[] {
+  const remaining = lookup(after).webhooks;
+  const webhooks = before.webhooks.filter(
+    (each) =>
+      !remaining.has(webhookKey(each)) ||
+      failingWebhooks(after).get(each) !== failingWebhooks(before).get(each),
+  );
+  const unconverted = [...failingConversions(after)].filter(
+    ([api, share]) => failingConversions(before).get(api) !== share,
+  );
+  return unique([
+    ...webhooks.flatMap((each) => callsOf(before, each).map(({ cell }) => cell)),
+    ...unconverted.flatMap(([api]) => cellsIn(before, api)),
+  ]).filter(({ endpoint }) => lookup(after).resources.has(endpoint.api.name));
+}
+
+function whereOf(after: Snapshot, { endpoint }: Cell, { namespaces }: Harm): string {
+  if (!endpoint.api.namespaced) return '';
+  if (!namespaces) return ' in the namespaces that are selected';
+  if (namespaces.length === after.namespaces.length) return ' in every namespace';
+  // A tenant's name says more than the name of a namespace that every cluster has.
+  const isStandard = (name: string): number => Number(/^(kube-.*|default|.*-system)$/.test(name));
+  return inNamespaces(namespaces.toSorted((a, b) => isStandard(a) - isStandard(b)));
+}
+
+const PARTS = ['versions', 'operations', 'resources'] as const;
+
+/** Of claims of one harm, joins those that differ in nothing but one part. */
+function joinBy(claims: readonly Claim[], part: (typeof PARTS)[number]): Claim[] {
+  const groups = groupBy(claims, (claim) =>
+    PARTS.map((each) => each !== part && claim[each]).join(' '),
+  );
+  return [...groups.values()].map((alike) => ({
+    ...alike[0],
+    [part]: alike.flatMap((claim) => claim[part]),
+  }));
+}
+
+function withoutObviousVersions(snapshot: Snapshot, claim: Claim): Claim {
+  const api = lookup(snapshot).resources.get(claim.resources[0]?.split('/')[0] ?? '');
+  const hasAll = api?.versions.every(
+    ({ name, served }) => !served || claim.versions.includes(name),
+  );
+  return hasAll ? { ...claim, versions: [] } : claim;
+}
+
+function describeClaim({
+  result,
+  certain,
+  operations,
+  resources,
+  versions,
+  where,
+  webhooks,
+}: Claim): string {
+  const what = `${listOf(operations.map((each) => VERBS[each]))} ${everydayFirst(resources)}`;
+  const inVersions = versions.length > 0 ? ` as ${listOf(versions)}` : '';
+  const names = listOf(
+    webhooks.map(({ webhook }) => webhook),
+    3,
+  );
+  const fate =
+    result === 'unchecked'
+      ? `pass unchecked by ${names}`
+      : `be refused, because ${names ? `calls to ${names} fail` : 'conversion fails'}`;
+  return `${certain ? 'Requests' : 'Some requests'} to ${what}${inVersions}${where} would ${fate}.`;
+}
+
+function rankOf({ result, certain, resources, operations }: Claim): number {
+  const everyday = resources.reduce((best, name) => Math.min(best, everydayRank(name)), Infinity);
+  return (
+    1000 * IMPACTS.indexOf(result) +
+    10 * everyday +
+    2 * Number(!operations.includes('CREATE')) +
+    Number(!certain)
+  );
+}
+
+function summarize(claims: readonly Claim[], result: Impact): string | undefined {
+  const [first, ...others] = claims.filter((claim) => claim.result === result);
+  if (!first) return undefined;
+  const resources = unique([first, ...others].flatMap((claim) => claim.resources));
+  const fate = result === 'refused' ? 'be refused' : 'pass unchecked';
+
+  const pods = claims.filter(
+    (claim) =>
+      claim.result === 'refused' &&
+      claim.resources.includes('pods') &&
+      claim.operations.includes('CREATE'),
+  );
+  if (result === 'refused' && pods[0]) {
+    const rest = resources.filter((name) => name.split('/')[0] !== 'pods');
+    const also = rest.length > 0 ? `, and writes to ${everydayFirst(rest)} would be refused` : '';
+    return `${pods[0].certain ? 'pods' : 'some pods'} could not be created${pods[0].where}${also}`;
+  }
+  const isPartial = [first, ...others].every(({ certain }) => !certain);
+  const where = others.every((claim) => claim.where === first.where) ? first.where : '';
+  return `${isPartial ? 'some writes' : 'writes'} to ${everydayFirst(resources)}${where} would ${fate}`;
+}
+
+export interface HarmedWrites {
+  /** Refusals first, and among them what everyone writes. */
+  readonly writes: readonly Writes[];
+  /** A clause for each result that occurs. */
+  readonly clauses: Partial<Record<Impact, string>>;
+}
+
+/** Requests that fail already are left out. */
+export function harmedWrites(sides: Sides): HarmedWrites {
+  const alikeCells = groupBy(touchedCells(sides), (cell) => likenessOf(sides, cell));
+  const harms = [...alikeCells.values()].flatMap((cells) =>
+    harmsOf(sides, cells[0]).map((harm) => ({
+      harm: { ...harm, where: whereOf(sides.after, cells[0], harm) },
+      cells,
+    })),
+  );
+
+  const claims = [...groupBy(harms, ({ harm }) => JSON.stringify(harm)).values()]
+    .flatMap((alike) => {
+      const each = alike
+        .flatMap(({ cells }) => cells)
+        .map(({ endpoint, operation }) => ({
+          ...alike[0].harm,
+          resources: [endpointName(endpoint)],
+          versions: [endpoint.version],
+          operations: [operation],
+        }));
+      const byVersions = joinBy(each, 'versions').map((claim) =>
+        withoutObviousVersions(sides.after, claim),
+      );
+      const byOperations = joinBy(byVersions, 'operations').map((claim) => ({
+        ...claim,
+        operations: OPERATIONS.filter((operation) => claim.operations.includes(operation)),
+      }));
+      return joinBy(byOperations, 'resources');
+    })
+    .sort((a, b) => rankOf(a) - rankOf(b));
+
+  return {
+    writes: claims.map((claim) => {
+      const { where, ...writes } = claim;
+      return { ...writes, message: describeClaim(claim) };
+    }),
+    clauses: { refused: summarize(claims, 'refused'), unchecked: summarize(claims, 'unchecked') },
+  };
+}
