@@ -5,6 +5,7 @@ import { benchFleet } from './fleet';
 import { benchRealCluster } from './real-cluster';
 import { benchShapes } from './shapes';
 import { benchTraffic } from './traffic';
+import { benchWhatIf } from './what-if';
 
 const PARTS: Record<string, () => Promise<void>> = {
   cluster: benchRealCluster,
@@ -13,6 +14,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   shapes: benchShapes,
   fleet: benchFleet,
   traffic: benchTraffic,
+  'what-if': benchWhatIf,
 };
 
 const chosen = process.argv.slice(2);

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import {
   crd,
   mutating,
@@ -142,12 +142,10 @@ beforeAll(async () => {
     ]),
   ]);
   const creation = REQUESTS.find((each) => nameOf(each) === 'CREATE pods v1 in gold') as Probe;
-  await expect
-    .poll(
-      () => send(creation).then(() => backends.ash.reviews.length * backends.cob.reviews.length),
-      { timeout: 20_000 },
-    )
-    .toBeGreaterThan(0);
+  await vi.waitUntil(
+    () => send(creation).then(() => backends.ash.reviews.length * backends.cob.reviews.length),
+    { timeout: 20_000 },
+  );
 });
 
 afterAll(async () => {

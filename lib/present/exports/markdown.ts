@@ -5,7 +5,7 @@ import type { Diff } from '@/lib/questions/diff/diff';
 import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
 import { caveatsOf, type Exported } from './caveats';
 import { markdownBlock, markdownLink, markdownText } from './escape';
-import { whatIfSections } from './what-if';
+import { whatIfDiffSections } from './what-if';
 import {
   describeAcceptance,
   describeCounts,
@@ -95,10 +95,9 @@ export function diffMarkdown(diff: Diff): string {
 }
 
 export function whatIfMarkdown(result: WhatIfDiff): string {
-  const answer = render([
-    '# What if',
+  return render([
+    `# What if, on ${markdownText(describeSource(result.cluster))}`,
     markdownText(result.whatIf.message),
-    ...whatIfSections(result.whatIf).flatMap(({ title, items }) => section(title, items)),
+    ...whatIfDiffSections(result).flatMap(({ title, items }) => section(title, items)),
   ]);
-  return `${answer}\n${diffMarkdown(result)}`;
 }

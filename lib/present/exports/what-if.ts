@@ -1,4 +1,6 @@
-import type { WhatIf } from '@/lib/questions/what-if/what-if';
+import type { WhatIf, WhatIfDiff } from '@/lib/questions/what-if/what-if';
+import { caveatsOf } from './caveats';
+import { laterSections, newsSections } from './wording';
 
 interface Section {
   readonly title: string;
@@ -37,4 +39,18 @@ export function whatIfSections({
     { title: `About Kubernetes ${kubernetes?.version}`, items: kubernetes?.notes ?? [] },
     { title: 'Unknown', items: unknown },
   ].filter(({ items }) => items.length > 0);
+}
+
+/** Findings come without their commands: nothing has broken yet, so nothing should be run. */
+export function whatIfDiffSections(result: WhatIfDiff): Section[] {
+  return [
+    ...whatIfSections(result.whatIf),
+    { title: 'Notes', items: [...caveatsOf(result), ...result.notes] },
+    ...newsSections(result),
+    {
+      title: 'New findings',
+      items: result.findings.new.map(({ severity, id }) => `${severity} ${id}`),
+    },
+    ...laterSections(result),
+  ];
 }

@@ -47,8 +47,6 @@ function deletedDirectly(
     switch (object.kind) {
       case 'Node':
         return isLost(undefined, { node: name });
-      case 'Pod':
-        return isLost(namespace, { pod: name });
       case 'Namespace':
         return namespaces.has(name);
       case 'Service':
@@ -111,6 +109,14 @@ export function applyLosses({ capture, snapshot }: Analysis, losses: readonly Lo
     return left.length === endpoints.length ? slice : { ...slice, endpoints: left };
   }
 
+  /** A lost pod stays as one that is being deleted, or its Service would seem to select nothing. */
+  function afterLoss(object: ClusterObject): ClusterObject {
+    const { metadata } = object;
+    if (object.kind === 'EndpointSlice') return withoutLostEndpoints(object);
+    if (object.kind !== 'Pod' || !isLost(metadata.namespace, { pod: metadata.name })) return object;
+    return { ...object, metadata: { ...metadata, deletionTimestamp: capture.cluster.observedAt } };
+  }
+
   // Left in discovery, the resource of a deleted CRD would pass for an aggregated API.
   const losesCrds = snapshot.crds.some((crd) => gone.has(objectKey(crd)));
   const stillServed = (served: ServedVersion): ServedVersion => ({
@@ -123,8 +129,6 @@ export function applyLosses({ capture, snapshot }: Analysis, losses: readonly Lo
   return {
     ...capture,
     discovery: losesCrds ? capture.discovery?.map(stillServed) : capture.discovery,
-    objects: capture.objects
-      .filter((object) => !gone.has(objectKey(object)))
-      .map((object) => (object.kind === 'EndpointSlice' ? withoutLostEndpoints(object) : object)),
+    objects: capture.objects.filter((object) => !gone.has(objectKey(object))).map(afterLoss),
   };
 }

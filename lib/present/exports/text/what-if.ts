@@ -1,12 +1,12 @@
-import { whatIfSections } from '@/lib/present/exports/what-if';
+import { whatIfDiffSections } from '@/lib/present/exports/what-if';
+import { describeSource } from '@/lib/present/exports/wording';
 import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
-import { diffText } from './diff';
 import { render, section } from './layout';
 
 export function whatIfText(result: WhatIfDiff): string {
-  const answer = render([
+  return render([
+    `What if, on ${describeSource(result.cluster)}`,
     result.whatIf.message,
-    ...whatIfSections(result.whatIf).flatMap(({ title, items }) => section(title, items)),
+    ...whatIfDiffSections(result).flatMap(({ title, items }) => section(title, items)),
   ]);
-  return `${answer}\n${diffText(result)}`;
 }
