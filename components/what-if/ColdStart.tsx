@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
-import type { Picture, PictureBox } from '@/lib/present/views/cold-start-picture';
+import type { Picture, PictureArrow, PictureBox } from '@/lib/present/views/cold-start-picture';
 import type { ColdStartView } from '@/lib/present/views/what-if';
+
+const PAGE_WIDTH = 1080;
 
 const BOX_STYLES: Record<PictureBox['state'], { frame: string; title: string }> = {
   starts: { frame: 'fill-raised stroke-edge', title: 'fill-muted' },
@@ -24,7 +26,7 @@ function Box({ box, lineHeight }: { box: PictureBox; lineHeight: number }): Reac
           key={index}
           x={12}
           y={lineHeight * (index + 2.3)}
-          className={`font-mono ${kind === 'backend' ? 'fill-ink' : 'fill-muted'}`}
+          className={`font-mono whitespace-pre ${kind === 'backend' ? 'fill-ink' : 'fill-muted'}`}
         >
           {text}
         </text>
@@ -33,34 +35,41 @@ function Box({ box, lineHeight }: { box: PictureBox; lineHeight: number }): Reac
   );
 }
 
+/** Each stretch leaves and arrives level. */
+function pathOf({ points }: PictureArrow): string {
+  return points
+    .map(({ x, y }, index) => {
+      const last = points[index - 1];
+      if (!last) return `M${x} ${y}`;
+      const middle = (last.x + x) / 2;
+      return `C${middle} ${last.y} ${middle} ${y} ${x} ${y}`;
+    })
+    .join('');
+}
+
 function Drawing({ width, height, lineHeight, boxes, arrows }: Picture): ReactNode {
+  // It shrinks a little to fit the page, and then scrolls.
+  const scale = Math.min(1, Math.max(0.85, PAGE_WIDTH / width));
   return (
     <svg
       role="img"
       aria-label="Who waits for whom. The table below says the same."
-      width={width}
-      height={height}
+      viewBox={`0 0 ${width} ${height}`}
+      width={width * scale}
+      height={height * scale}
       className="mx-auto text-sm"
     >
-      <marker
-        id="arrow"
-        viewBox="0 0 8 8"
-        refX={8}
-        refY={4}
-        markerWidth={6}
-        markerHeight={6}
-        orient="auto"
-      >
+      <marker id="arrow" viewBox="0 0 8 8" refX={8} refY={4} markerWidth={6} markerHeight={6}>
         <path d="M0 0 8 4 0 8z" className="fill-muted" />
       </marker>
-      {arrows.map(({ points, certain }, index) => (
-        <polyline
+      {arrows.map((arrow, index) => (
+        <path
           key={index}
-          points={points.map(({ x, y }) => `${x},${y}`).join(' ')}
+          d={pathOf(arrow)}
           fill="none"
           strokeWidth={1.5}
-          strokeLinejoin="round"
-          strokeDasharray={certain ? undefined : '5 4'}
+
+          strokeDasharray={arrow.certain ? undefined : '5 4'}
           markerEnd="url(#arrow)"
           className="stroke-muted"
         />

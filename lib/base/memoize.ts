@@ -9,13 +9,13 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
   };
 }
 
-/** Keeps one result for each key, until something that it depends on is another object. */
+/** Keeps one result for each key, until something that it depends on is another value. */
 export function resultKeeper<V>(): (
   key: object,
-  dependsOn: readonly object[],
+  dependsOn: readonly unknown[],
   compute: () => V,
 ) => V {
-  const kept = new WeakMap<object, { dependsOn: readonly object[]; result: V }>();
+  const kept = new WeakMap<object, { dependsOn: readonly unknown[]; result: V }>();
   return (key, dependsOn, compute) => {
     const last = kept.get(key);
     if (last && haveSameItems(last.dependsOn, dependsOn)) return last.result;

@@ -1,6 +1,5 @@
 import { indexByRules } from '@/lib/analysis/admission/candidates';
 import { endpointsOf, type Endpoint } from '@/lib/analysis/admission/endpoints';
-import { webhookExemption } from '@/lib/analysis/admission/exemptions';
 import { matchPolicy } from '@/lib/analysis/admission/match-policy';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
@@ -124,9 +123,7 @@ function policyEntries(
 
 function candidatesFor(snapshot: Snapshot, endpoint: Endpoint): Candidates {
   const { webhooksFor, policiesFor } = candidatesIn(snapshot);
-  // Cells are kept by their candidates, so an exemption that comes with an upgrade must show here.
-  const webhooks = webhookExemption(endpoint, snapshot) ? [] : webhooksFor(endpoint);
-  return { webhooks, policies: policiesFor(endpoint) };
+  return { webhooks: webhooksFor(endpoint), policies: policiesFor(endpoint) };
 }
 
 export function cellFor(snapshot: Snapshot, request: AdmissionRequest): Cell {
@@ -139,8 +136,8 @@ export function cellFor(snapshot: Snapshot, request: AdmissionRequest): Cell {
   };
 }
 
-// Without a namespace, an endpoint's cells depend on nothing but its candidates. So a change to one
-// operator leaves the cells of the others as they are, and one to a webhook leaves the policies' part.
+// Without a namespace, an endpoint's cells depend only on the release and its candidates. So a change
+// to one operator leaves the others' cells as they are, and one to a webhook leaves the policies' part.
 const keepPolicyEntries = resultKeeper<readonly PolicyEntry[][]>();
 const keepEndpointCells = resultKeeper<readonly Cell[]>();
 const keepResourceCells = resultKeeper<readonly Cell[]>();
@@ -148,8 +145,10 @@ const keepResourceCells = resultKeeper<readonly Cell[]>();
 function cellsAt(snapshot: Snapshot, endpoint: Endpoint): readonly Cell[] {
   const candidates = candidatesFor(snapshot, endpoint);
   const requests = endpoint.operations.map((operation) => ({ endpoint, operation }));
-  const policies = keepPolicyEntries(endpoint, candidates.policies, () =>
-    requests.map((request) => policyEntries(snapshot, candidates, request)),
+  const policies = keepPolicyEntries(
+    endpoint,
+    [snapshot.minorVersion, ...candidates.policies],
+    () => requests.map((request) => policyEntries(snapshot, candidates, request)),
   );
   return keepEndpointCells(endpoint, [policies, ...candidates.webhooks], () =>
     requests.map((request, index) => ({

@@ -39,12 +39,11 @@ export interface Picture {
 }
 
 const LINE_HEIGHT = 18;
-/** Of the monospace font at 12px. */
-const CHARACTER_WIDTH = 7.3;
-const MAX_CHARACTERS = 44;
+/** All boxes are as wide, so that arrows turn only in the gaps between columns. */
+const BOX_WIDTH = 256;
+/** As many as fit a box, in the monospace font at 12px. */
+const MAX_CHARACTERS = 32;
 const MAX_BACKENDS = 25;
-/** Any wider, and the steps go down the page. */
-const MAX_WIDTH = 1100;
 
 interface Group {
   readonly id: string;
@@ -117,9 +116,13 @@ function shortened(text: string): string {
   return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS - 1)}…` : text;
 }
 
+function wrapped(name: string): string[] {
+  return name.length > MAX_CHARACTERS ? name.replace('/', '/\n  ').split('\n') : [name];
+}
+
 function linesOf({ members }: Group, gates: ReadonlyMap<string, readonly Wait[]>): PictureLine[] {
   const lines = members.slice(0, MAX_BACKENDS).flatMap(({ name }): PictureLine[] => [
-    { kind: 'backend', text: shortened(name) },
+    ...wrapped(name).map((text) => ({ kind: 'backend' as const, text: shortened(text) })),
     ...unique(gates.get(name)?.flatMap(({ webhooks }) => webhooks) ?? []).map((webhook) => ({
       kind: 'webhook' as const,
       text: shortened(`↳ ${webhook}`),
@@ -132,13 +135,25 @@ function linesOf({ members }: Group, gates: ReadonlyMap<string, readonly Wait[]>
 function arrange(
   boxes: ReadonlyMap<string, Omit<PictureBox, 'x' | 'y'>>,
   links: readonly Link[],
-  rankdir: 'LR' | 'TB',
 ): Picture {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>();
-  graph.setGraph({ rankdir, nodesep: 14, ranksep: 56, marginx: 2, marginy: 2 });
+  graph.setGraph({ rankdir: 'LR', nodesep: 14, ranksep: 44, marginx: 2, marginy: 2 });
   for (const [id, { width, height }] of boxes) graph.setNode(id, { width, height });
   for (const { from, to } of links) graph.setEdge(from, to, {});
   layout(graph);
+
+  /** From side to side, and level through each column that it passes. */
+  function route({ from, to }: Link): Point[] {
+    const sides = ({ x = 0, y = 0 }: Partial<Point>): Point[] => [
+      { x: x - BOX_WIDTH / 2, y },
+      { x: x + BOX_WIDTH / 2, y },
+    ];
+    // Between its two ends, dagre's points lie in a gap and in a column by turns.
+    const passed = (graph.edge(from, to).points ?? [])
+      .slice(1, -1)
+      .filter((_, index) => index % 2 === 1);
+    return [graph.node(from), ...passed, graph.node(to)].flatMap(sides).slice(1, -1);
+  }
 
   const { width = 0, height = 0 } = graph.graph();
   return {
@@ -149,10 +164,7 @@ function arrange(
       const { x = 0, y = 0 } = graph.node(id);
       return { ...box, x: x - box.width / 2, y: y - box.height / 2 };
     }),
-    arrows: links.map(({ from, to, certain }) => ({
-      points: graph.edge(from, to).points ?? [],
-      certain,
-    })),
+    arrows: links.map((link) => ({ points: route(link), certain: link.certain })),
   };
 }
 
@@ -167,18 +179,12 @@ export function pictureOf(backends: readonly StartingBackend[]): Picture | undef
   const groups = groupsOf(backends);
   const boxes = new Map(
     groups.map((group) => {
-      const [heading, lines] = [headingOf(group), linesOf(group, gates)];
-      const longest = Math.max(heading.title.length, ...lines.map(({ text }) => text.length));
-      const size = {
-        width: Math.ceil(longest * CHARACTER_WIDTH) + 24,
-        height: (lines.length + 2) * LINE_HEIGHT,
-      };
-      return [group.id, { ...heading, lines, ...size }];
+      const lines = linesOf(group, gates);
+      return [
+        group.id,
+        { ...headingOf(group), lines, width: BOX_WIDTH, height: (lines.length + 2) * LINE_HEIGHT },
+      ];
     }),
   );
-  const links = linksOf(groups);
-  const across = arrange(boxes, links, 'LR');
-  if (across.width <= MAX_WIDTH) return across;
-  const down = arrange(boxes, links, 'TB');
-  return down.width < across.width ? down : across;
+  return arrange(boxes, linksOf(groups));
 }

@@ -42,7 +42,7 @@ export function unseenBackends(snapshot: Snapshot): (string | undefined)[] {
   return [
     about(
       unseen.filter(({ service }) => !service),
-      (names) => `Where the backends at ${names} run is unknown, because they are called by URL.`,
+      (names) => `It is unknown what runs behind a URL: ${names}.`,
     ),
     about(
       unseen.filter(({ service }) => service),

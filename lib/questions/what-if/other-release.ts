@@ -94,9 +94,9 @@ function notesOn({ before, after }: Sides, release: number): string[] {
       'Token and access reviews would no longer reach webhooks, unless the gate ExcludeAdmissionWebhookVirtualResources is turned off.',
     arrives(STATIC_MANIFESTS_SINCE + 1) &&
       'The API server could load webhooks from static manifests, which the API does not show.',
-    from !== undefined &&
-      release < from &&
-      'Whether the older release knows every function in the matchConditions is not checked.',
+    release < (from ?? NEWEST_RELEASE) &&
+      before.webhooks.some(({ matchConditions }) => matchConditions.length > 0) &&
+      'A matchCondition that calls a function which this release lacks is left undecided.',
   ].flatMap((text) => text || []);
 }
 

@@ -27,7 +27,7 @@ import { unplacedBackends, unseenBackends } from './blind-spots';
 import { lossText, type Loss } from './losses';
 import { backendsInUse, portName, readyPlaces, zoneOf } from './placement';
 import { recoveriesOf } from './recovery';
-import { harmedWrites } from './writes';
+import { harmedWrites, stopsPods } from './writes';
 
 export interface SinglePoint {
   /** As `without` takes it. */
@@ -149,10 +149,7 @@ function judge(analysis: Analysis, { loss, within, backends }: Candidate): Singl
     within: within.map(lossText),
     backends,
     message: `${capitalize(clauses.refused)}.`,
-    stopsPods: writes.some(
-      ({ result, resources, operations }) =>
-        result === 'refused' && resources.includes('pods') && operations.includes('CREATE'),
-    ),
+    stopsPods: writes.some(stopsPods),
     stuck: recoveriesOf(sides)
       .filter(({ comesBack }) => comesBack === 'no')
       .map(({ backend }) => backend),

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { REQUIREMENT_DEFAULTS } from '@/lib/model/config/config';
 import {
   endpointSlice,
   namespace,
@@ -94,6 +95,11 @@ describe('a loss', () => {
     });
   });
 
+  it('names the namespaces of every webhook that it takes down', () => {
+    const { message } = lose('node/n1', [...ash(), ...app('box', ['n1'], podsIn('shop-system'))]);
+    expect(message).toBe('Without node n1, pods could not be created in tenant and shop-system.');
+  });
+
   it('refuses only some writes where an objectSelector decides', () => {
     const { writes } = lose(
       'node/n1',
@@ -112,6 +118,32 @@ describe('a loss', () => {
   ])('of "%s" is an error', (without, options, message) => {
     expect(() => lose(without, ash(), options)).toThrow(message);
   });
+});
+
+describe('a requirement', () => {
+  it.each([
+    ['configuration/validating/ash', 'Fail', {}, ['widgets']],
+    ['configuration/validating/ash', 'Fail', { guardedBy: ['ash.acme.dev'] }, ['widgets']],
+    ['node/n1', 'Fail', {}, []],
+    ['node/n1', 'Ignore', { allowFailOpen: true }, ['widgets']],
+    ['node/n2', 'Ignore', { allowFailOpen: true }, []],
+  ])(
+    'without %s, guarded by a %s webhook, with %j, breaks %j',
+    (without, failurePolicy, more, broken) => {
+      const requirement = {
+        ...REQUIREMENT_DEFAULTS,
+        name: 'widgets',
+        resources: ['widgets.shop.acme.dev'],
+        ...more,
+      };
+      const capture = exampleCapture([...NODES, ...app('ash', ['n1'], { failurePolicy })]);
+      const answer = whatIf(analysisOf(capture, { requirements: [requirement] }), {
+        without: [without],
+      }).whatIf;
+      expect(answer.requirements.map(({ name }) => name)).toEqual(broken);
+      expect(answer.message.includes('requirement widgets would break')).toBe(broken.length > 0);
+    },
+  );
 });
 
 describe('coming back', () => {

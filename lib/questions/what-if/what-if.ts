@@ -1,4 +1,5 @@
 // A what-if is an edited capture, put through the diff.
+import { requirementUnmet } from '@/lib/analysis/checks/requirements/requirement-unmet';
 import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
 import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
@@ -46,7 +47,7 @@ export interface WhatIfDiff extends Diff {
 
 function brokenRequirements({ findings }: Diff): BrokenRequirement[] {
   return findings.new
-    .filter(({ check }) => check === 'requirement-unmet')
+    .filter(({ check }) => check === requirementUnmet.id)
     .map(({ id, check, message }) => ({ name: id.slice(check.length + 1), message }));
 }
 

@@ -21,7 +21,7 @@ export interface Writes extends Harm {
   readonly message: string;
 }
 
-type Claim = Omit<Writes, 'message'> & { readonly where: string };
+type Claim = Omit<Writes, 'message'> & { readonly namespaced: boolean };
 
 const VERBS: Record<Operation, string> = {
   CREATE: 'create',
@@ -46,9 +46,10 @@ function touchedCells({ before, after }: Sides): Cell[] {
   ]).filter(({ endpoint }) => lookup(after).resources.has(endpoint.api.name));
 }
 
-function whereOf(after: Snapshot, { endpoint }: Cell, { namespaces }: Harm): string {
-  if (!endpoint.api.namespaced) return '';
-  if (!namespaces) return ' in the namespaces that are selected';
+function whereOf(after: Snapshot, claims: readonly Claim[]): string {
+  if (!claims.every(({ namespaced }) => namespaced)) return '';
+  const namespaces = unique(claims.flatMap((claim) => claim.namespaces ?? [])).sort();
+  if (namespaces.length === 0) return ' in the namespaces that are selected';
   if (namespaces.length === after.namespaces.length) return ' in every namespace';
   // A tenant's name says more than the name of a namespace that every cluster has.
   const isStandard = (name: string): number => Number(/^(kube-.*|default|.*-system)$/.test(name));
@@ -76,15 +77,8 @@ function withoutObviousVersions(snapshot: Snapshot, claim: Claim): Claim {
   return hasAll ? { ...claim, versions: [] } : claim;
 }
 
-function describeClaim({
-  result,
-  certain,
-  operations,
-  resources,
-  versions,
-  where,
-  webhooks,
-}: Claim): string {
+function describeClaim(after: Snapshot, claim: Claim): string {
+  const { result, certain, operations, resources, versions, webhooks } = claim;
   const what = `${listOf(operations.map((each) => VERBS[each]))} ${everydayFirst(resources)}`;
   const inVersions = versions.length > 0 ? ` as ${listOf(versions)}` : '';
   const names = listOf(
@@ -95,7 +89,7 @@ function describeClaim({
     result === 'unchecked'
       ? `pass unchecked by ${names}`
       : `be refused, because ${names ? `calls to ${names} fail` : 'conversion fails'}`;
-  return `${certain ? 'Requests' : 'Some requests'} to ${what}${inVersions}${where} would ${fate}.`;
+  return `${certain ? 'Requests' : 'Some requests'} to ${what}${inVersions}${whereOf(after, [claim])} would ${fate}.`;
 }
 
 function rankOf({ result, certain, resources, operations }: Claim): number {
@@ -108,26 +102,29 @@ function rankOf({ result, certain, resources, operations }: Claim): number {
   );
 }
 
-function summarize(claims: readonly Claim[], result: Impact): string | undefined {
-  const [first, ...others] = claims.filter((claim) => claim.result === result);
-  if (!first) return undefined;
-  const resources = unique([first, ...others].flatMap((claim) => claim.resources));
-  const fate = result === 'refused' ? 'be refused' : 'pass unchecked';
+export function stopsPods({ result, resources, operations }: Omit<Writes, 'message'>): boolean {
+  return result === 'refused' && resources.includes('pods') && operations.includes('CREATE');
+}
 
-  const pods = claims.filter(
-    (claim) =>
-      claim.result === 'refused' &&
-      claim.resources.includes('pods') &&
-      claim.operations.includes('CREATE'),
-  );
-  if (result === 'refused' && pods[0]) {
+/** Of claims with one result. */
+function summarize(after: Snapshot, claims: readonly Claim[]): string | undefined {
+  const [first] = claims;
+  if (!first) return undefined;
+  const resources = unique(claims.flatMap((claim) => claim.resources));
+
+  const pods = claims.filter(stopsPods);
+  if (pods.length > 0) {
+    const allPods = pods.filter(({ certain }) => certain);
+    const [who, where] = allPods.length > 0 ? ['pods', allPods] : ['some pods', pods];
     const rest = resources.filter((name) => name.split('/')[0] !== 'pods');
     const also = rest.length > 0 ? `, and writes to ${everydayFirst(rest)} would be refused` : '';
-    return `${pods[0].certain ? 'pods' : 'some pods'} could not be created${pods[0].where}${also}`;
+    return `${who} could not be created${whereOf(after, where)}${also}`;
   }
-  const isPartial = [first, ...others].every(({ certain }) => !certain);
-  const where = others.every((claim) => claim.where === first.where) ? first.where : '';
-  return `${isPartial ? 'some writes' : 'writes'} to ${everydayFirst(resources)}${where} would ${fate}`;
+  const writes = claims.some(({ certain }) => certain) ? 'writes' : 'some writes';
+  const places = unique(claims.map((claim) => whereOf(after, [claim])));
+  const where = resources.length === 1 || places.length === 1 ? whereOf(after, claims) : '';
+  const fate = first.result === 'refused' ? 'be refused' : 'pass unchecked';
+  return `${writes} to ${everydayFirst(resources)}${where} would ${fate}`;
 }
 
 export interface HarmedWrites {
@@ -142,7 +139,7 @@ export function harmedWrites(sides: Sides): HarmedWrites {
   const alikeCells = groupBy(touchedCells(sides), (cell) => likenessOf(sides, cell));
   const harms = [...alikeCells.values()].flatMap((cells) =>
     harmsOf(sides, cells[0]).map((harm) => ({
-      harm: { ...harm, where: whereOf(sides.after, cells[0], harm) },
+      harm: { ...harm, namespaced: cells[0].endpoint.api.namespaced },
       cells,
     })),
   );
@@ -168,11 +165,17 @@ export function harmedWrites(sides: Sides): HarmedWrites {
     })
     .sort((a, b) => rankOf(a) - rankOf(b));
 
+  const clauseFor = (impact: Impact): string | undefined =>
+    summarize(
+      sides.after,
+      claims.filter(({ result }) => result === impact),
+    );
+
   return {
     writes: claims.map((claim) => {
-      const { where, ...writes } = claim;
-      return { ...writes, message: describeClaim(claim) };
+      const { namespaced, ...writes } = claim;
+      return { ...writes, message: describeClaim(sides.after, claim) };
     }),
-    clauses: { refused: summarize(claims, 'refused'), unchecked: summarize(claims, 'unchecked') },
+    clauses: { refused: clauseFor('refused'), unchecked: clauseFor('unchecked') },
   };
 }
