@@ -1,4 +1,4 @@
-// The opening of /what-if on 150 backends and 1,000 nodes, beside the first report of the same server.
+// The opening of /what-if on 150 backends and 1,000 nodes, beside a report and one whole what-if.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { app } from '@/lib/questions/what-if/fixtures/apps';
 import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
 import { serveHookscope } from '../support/hookscope';
 import { largeCluster, times } from './large-cluster';
-import { figure, median, repeat, report, secondsFor } from './measure';
+import { figure, median, repeat, secondsFor } from './measure';
 
 /** Every backend is on one node, and a catch-all makes each loss reach every resource. */
 function fragileCluster(): ClusterObject[] {
@@ -63,6 +63,6 @@ export async function benchWhatIf(): Promise<void> {
     median(rounds.map((round) => round[part]));
   const [baseline, ranking, loss] = [seconds('baseline'), seconds('ranking'), seconds('loss')];
   console.log(`The first report: ${figure(baseline)} s`);
-  report('Ranking and cold start', `${figure(ranking)} s`, ranking / baseline, 2, 'reports');
-  report('The loss of a zone', `${figure(loss)} s`, loss / baseline, 2, 'reports');
+  console.log(`One what-if, of a zone: ${figure(loss)} s`);
+  console.log(`Ranking and cold start: ${figure(ranking)} s, ${figure(ranking / loss)} what-ifs`);
 }

@@ -71,10 +71,11 @@ async function suppose(options: DiffOptions): Promise<void> {
 
 async function compare(options: DiffOptions): Promise<void> {
   const paths = options.against === undefined ? options.proposed : [options.against];
-  if (!paths)
+  if (!paths) {
     throw new UserError(
       'Give --against SNAPSHOT, --proposed PATH, --without WHAT or --kubernetes VERSION.',
     );
+  }
   refuseSharedInput(options, 'the other side', paths);
   // Two dumps are compared as dumps, or every runtime finding would be undetermined.
   const complete = options.complete && !options.proposed;

@@ -60,11 +60,12 @@ function describeColdStart(backends: readonly StartingBackend[]): string {
       doubt,
     );
   }
-  if (steps > 1)
+  if (steps > 1) {
     return sentences(
       `If all stopped at once, they could come up in ${steps} steps, with no circle.`,
       doubt,
     );
+  }
   return doubt
     ? `No backend is known to wait for another. ${doubt}`
     : 'No backend waits for another: all can start at once.';

@@ -42,8 +42,9 @@ function deletedDirectly(
     if (
       releases.has(releaseOf(object) ?? '') &&
       annotations?.['helm.sh/resource-policy'] !== 'keep'
-    )
+    ) {
       return true;
+    }
     switch (object.kind) {
       case 'Node':
         return isLost(undefined, { node: name });

@@ -1,6 +1,7 @@
 // What a loss does to the requests of one cell, namespace by namespace.
 import { endpointName } from '@/lib/analysis/admission/endpoints';
-import { selects } from '@/lib/analysis/admission/labels';
+import { selectsEverything } from '@/lib/analysis/admission/labels';
+import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { cellFor, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
 import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
 import type { Impact } from '@/lib/analysis/outcome/impact';
@@ -13,6 +14,7 @@ import {
   type Turn,
 } from '@/lib/analysis/outcome/outcome';
 import { groupBy, type NonEmpty } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import {
   provesAbsence,
@@ -94,21 +96,22 @@ function asksFor(webhooks: readonly Webhook[], field: RegExp): boolean {
 const NAMESPACE_FIELD = /namespace/;
 const RESOURCE_FIELDS = /request\W+\w*(resource|kind)/i;
 
+const selectedBy = derived(
+  (snapshot: Snapshot, webhook: Webhook): ReadonlySet<string> =>
+    new Set(selectedNamespaces(snapshot, webhook)),
+);
+
 /** Namespaces that these webhooks cannot tell apart, so that one can stand for the rest. */
-function alikeNamespaces(
-  { namespaces }: Snapshot,
-  webhooks: readonly Webhook[],
-): NonEmpty<string>[] {
+function alikeNamespaces(snapshot: Snapshot, webhooks: readonly Webhook[]): NonEmpty<string>[] {
   const byName = asksFor(webhooks, NAMESPACE_FIELD);
-  const groups = groupBy(namespaces, ({ metadata: { name, labels = {} } }) =>
-    byName
-      ? name
-      : webhooks.map(({ namespaceSelector }) => selects(namespaceSelector, { labels })).join(),
+  const selections = webhooks
+    .filter(({ namespaceSelector }) => !selectsEverything(namespaceSelector))
+    .map((webhook) => selectedBy(snapshot, webhook));
+  const groups = groupBy(
+    snapshot.namespaces.map(({ metadata }) => metadata.name),
+    (name) => (byName ? name : selections.map((selected) => selected.has(name)).join()),
   );
-  return [...groups.values()].map(([first, ...others]) => [
-    first.metadata.name,
-    ...others.map(({ metadata }) => metadata.name),
-  ]);
+  return [...groups.values()];
 }
 
 /** The webhooks of a cell that could refuse a request, or stop checking it. */
@@ -147,8 +150,9 @@ export function likenessOf(sides: Sides, cell: Cell): string {
 }
 
 export function harmsOf(sides: Sides, cell: Cell): Harm[] {
-  if (!cell.endpoint.api.namespaced || !provesAbsence(sides.after, 'namespaces'))
+  if (!cell.endpoint.api.namespaced || !provesAbsence(sides.after, 'namespaces')) {
     return harmTo(sides, cell);
+  }
 
   const harms = alikeNamespaces(sides.after, deciders(sides, cell)).flatMap((names) =>
     harmTo(sides, cell, names[0]).map((harm) => ({ harm, names })),

@@ -39,8 +39,9 @@ export const KNOWN_RELEASES = Array.from(
 
 export function readRelease(text: string): number {
   const release = minorVersionOf(text.trim());
-  if (release !== undefined && release >= OLDEST_RELEASE && release <= NEWEST_RELEASE)
+  if (release !== undefined && release >= OLDEST_RELEASE && release <= NEWEST_RELEASE) {
     return release;
+  }
   throw new UserError(
     `"${text}" is not a release of Kubernetes that Hookscope knows. Give one from 1.${OLDEST_RELEASE} to 1.${NEWEST_RELEASE}.`,
   );

@@ -1,5 +1,6 @@
 // The pods, nodes and zones whose loss alone would refuse writes.
 import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { selectsEverything } from '@/lib/analysis/admission/labels';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
 import { failingWebhooks } from '@/lib/analysis/evidence/failing';
@@ -62,11 +63,13 @@ function weightOfCall({ endpoint, operation }: Cell): number {
 
 /** How much would be missed if its calls failed. It orders the list, and is never shown. */
 function weightOfWebhook(snapshot: Snapshot, webhook: Webhook): number {
-  if (webhook.failurePolicy === 'Ignore' || failingWebhooks(snapshot).get(webhook) === 'all')
+  if (webhook.failurePolicy === 'Ignore' || failingWebhooks(snapshot).get(webhook) === 'all') {
     return 0;
-  const selected = provesAbsence(snapshot, 'namespaces')
-    ? selectedNamespaces(snapshot, webhook).length / snapshot.namespaces.length
-    : 1;
+  }
+  const selected =
+    !selectsEverything(webhook.namespaceSelector) && provesAbsence(snapshot, 'namespaces')
+      ? selectedNamespaces(snapshot, webhook).length / snapshot.namespaces.length
+      : 1;
   // A few tenants' namespaces may be all that matters, so any namespace counts for much.
   const reach = selected > 0 ? 0.5 + selected / 2 : 0;
   const weight = sumOf(
