@@ -38,8 +38,7 @@ export function conditionObstacle(
   const isSingle = request.object ?? request.oldObject ?? request.manifest;
   return matchConditions(subject.matchConditions, subject.failurePolicy, variables, {
     maxCost: isSingle ? undefined : MAX_COST_IN_A_CELL,
-    minorVersion: () =>
-      Number(/^v?1\.(\d+)/.exec(snapshot?.cluster.serverVersion ?? '')?.[1] ?? Infinity),
+    minorVersion: () => snapshot?.minorVersion ?? Infinity,
   });
 }
 
