@@ -22,7 +22,7 @@ function fleetCluster(): ClusterObject[] {
 
 async function loadedCount({ url }: Served): Promise<number> {
   const { clusters } = (await (await fetch(`${url}/api/v1/clusters`)).json()) as ClustersDocument;
-  return clusters.filter(({ inputs }) => inputs.every(({ state }) => state !== 'loading')).length;
+  return clusters.filter(({ state }) => state === 'synced').length;
 }
 
 async function load(
