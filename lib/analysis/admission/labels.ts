@@ -1,4 +1,5 @@
 import { own, sortBy } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import type { LabelRequirement, Labels, LabelSelector } from '@/lib/model/snapshot/objects';
 
 /** Labels, of which there may be more than are listed. */
@@ -9,15 +10,14 @@ export interface KnownLabels {
   readonly unsure?: readonly string[];
 }
 
-export function requirementsOf({
-  matchLabels = {},
-  matchExpressions = [],
-}: LabelSelector): LabelRequirement[] {
-  const equalities = sortBy(Object.entries(matchLabels), ([key]) => key).map(
-    ([key, value]): LabelRequirement => ({ key, operator: 'In', values: [value] }),
-  );
-  return [...equalities, ...matchExpressions];
-}
+export const requirementsOf = memoize(
+  ({ matchLabels = {}, matchExpressions = [] }: LabelSelector): readonly LabelRequirement[] => {
+    const equalities = sortBy(Object.entries(matchLabels), ([key]) => key).map(
+      ([key, value]): LabelRequirement => ({ key, operator: 'In', values: [value] }),
+    );
+    return [...equalities, ...matchExpressions];
+  },
+);
 
 /** Whether a label with this value, or a missing label, meets the requirement. */
 export function meets(
@@ -41,13 +41,13 @@ export function selects(
   selector: LabelSelector,
   { labels, partial, unsure }: KnownLabels,
 ): boolean | undefined {
-  const results = requirementsOf(selector).map((requirement) => {
+  let isDecided = true;
+  for (const requirement of requirementsOf(selector)) {
     const value = own(labels, requirement.key);
-    const isUnknown = (partial && value === undefined) || unsure?.includes(requirement.key);
-    return isUnknown ? undefined : meets(requirement, value);
-  });
-  if (results.includes(false)) return false;
-  return results.includes(undefined) ? undefined : true;
+    if (partial && value === undefined) isDecided = false;
+    else if (!meets(requirement, value)) return false;
+  }
+  return isDecided ? true : undefined;
 }
 
 /** In the syntax of `kubectl --selector`. Empty for a selector that passes everything. */

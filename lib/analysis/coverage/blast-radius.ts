@@ -1,7 +1,8 @@
 import { endpointName } from '@/lib/analysis/admission/endpoints';
-import { selects } from '@/lib/analysis/admission/labels';
+import { requirementsOf, selects } from '@/lib/analysis/admission/labels';
 import { groupBy, unique } from '@/lib/base/collections';
-import type { Operation } from '@/lib/model/snapshot/objects';
+import { derived } from '@/lib/base/derived';
+import type { KubeObject, LabelSelector, Operation } from '@/lib/model/snapshot/objects';
 import {
   provesAbsence,
   type Criteria,
@@ -24,10 +25,48 @@ export interface BlastRadius {
   readonly namespaces?: readonly string[];
 }
 
-export function selectedNamespaces(snapshot: Snapshot, { namespaceSelector }: Criteria): string[] {
-  return snapshot.namespaces
-    .filter(({ metadata }) => selects(namespaceSelector, { labels: metadata.labels ?? {} }))
+const namespacesByLabelKey = derived(({ namespaces }: Snapshot) =>
+  groupBy(
+    namespaces.flatMap((namespace) =>
+      Object.keys(namespace.metadata.labels ?? {}).map((key) => ({ key, namespace })),
+    ),
+    ({ key }) => key,
+  ),
+);
+
+/** An opt-in selector can pass only the few namespaces that have its label. */
+function candidatesFor(snapshot: Snapshot, selector: LabelSelector): readonly KubeObject[] {
+  const optIn = requirementsOf(selector).find(
+    ({ operator }) => operator === 'In' || operator === 'Exists',
+  );
+  if (!optIn) return snapshot.namespaces;
+  return (
+    namespacesByLabelKey(snapshot)
+      .get(optIn.key)
+      ?.map(({ namespace }) => namespace) ?? []
+  );
+}
+
+function passes(selector: LabelSelector, { metadata }: KubeObject): boolean | undefined {
+  return selects(selector, { labels: metadata.labels ?? {} });
+}
+
+export function selectedNamespaces(
+  snapshot: Snapshot,
+  { namespaceSelector }: Pick<Criteria, 'namespaceSelector'>,
+): string[] {
+  return candidatesFor(snapshot, namespaceSelector)
+    .filter((namespace) => passes(namespaceSelector, namespace))
     .map(({ metadata }) => metadata.name);
+}
+
+export function selectsSomeNamespace(
+  snapshot: Snapshot,
+  { namespaceSelector }: Pick<Criteria, 'namespaceSelector'>,
+): boolean {
+  return candidatesFor(snapshot, namespaceSelector).some((namespace) =>
+    passes(namespaceSelector, namespace),
+  );
 }
 
 export function resourcesOf(cells: readonly Cell[]): BlastRadius['resources'] {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy, haveSameItems, sortBy, uniqueBy } from '@/lib/base/collections';
+import { groupBy, haveSameItems, sortBy } from '@/lib/base/collections';
 import { memoize, resultKeeper } from '@/lib/base/memoize';
 import { builtInsOf } from './built-ins';
 import type { Capture } from './capture';
@@ -34,8 +34,11 @@ const withNameLabel = memoize((namespace: NamespaceObject): NamespaceObject => {
   return { ...namespace, metadata: { ...metadata, labels } };
 });
 
-function withStandardNamespaces(given: readonly NamespaceObject[]): NamespaceObject[] {
-  return sortBy(uniqueBy([...given, ...STANDARD_NAMESPACES], objectKey), objectKey);
+function withStandardNamespaces(given: readonly NamespaceObject[]): readonly NamespaceObject[] {
+  const missing = STANDARD_NAMESPACES.filter(
+    ({ metadata }) => !given.some((each) => each.metadata.name === metadata.name),
+  );
+  return missing.length > 0 ? sortBy([...given, ...missing], objectKey) : given;
 }
 
 /** Kept with the first object, so that a change to one kind does not sort the others again. */

@@ -1,16 +1,10 @@
-import { describeSelector, selects } from '@/lib/analysis/admission/labels';
+import { describeSelector } from '@/lib/analysis/admission/labels';
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhook, fieldOf } from '@/lib/analysis/checks/subjects';
+import { selectsSomeNamespace } from '@/lib/analysis/coverage/blast-radius';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { namespace, validator } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
-import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
-
-function selectsSomeNamespace({ namespaces }: Snapshot, { namespaceSelector }: Webhook): boolean {
-  return namespaces.some(({ metadata }) =>
-    selects(namespaceSelector, { labels: metadata.labels ?? {} }),
-  );
-}
 
 export const namespaceSelectorMatchesNothing: Check = {
   id: 'namespace-selector-matches-nothing',
