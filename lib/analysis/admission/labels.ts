@@ -44,7 +44,7 @@ export function selects(
   let isDecided = true;
   for (const requirement of requirementsOf(selector)) {
     const value = own(labels, requirement.key);
-    if (partial && value === undefined) isDecided = false;
+    if ((partial && value === undefined) || unsure?.includes(requirement.key)) isDecided = false;
     else if (!meets(requirement, value)) return false;
   }
   return isDecided ? true : undefined;
