@@ -31,7 +31,14 @@ function Sign({ of }: { of: keyof typeof SIGNS }): ReactNode {
   );
 }
 
-function Item({ finding, severity, title, message, since }: HeadlineItem): ReactNode {
+function detailsOf({ finding, requirements }: HeadlineItem): string {
+  if (!requirements) return links.finding(finding);
+  const [only, other] = requirements;
+  return only && !other ? links.requirement(only) : links.requirements();
+}
+
+function Item(item: HeadlineItem): ReactNode {
+  const { severity, title, message, since } = item;
   const isCritical = severity === 'critical';
   return (
     <li className="flex flex-wrap items-start gap-x-2.5 gap-y-1.5 sm:flex-nowrap">
@@ -51,7 +58,7 @@ function Item({ finding, severity, title, message, since }: HeadlineItem): React
         <p className="line-clamp-2 wrap-anywhere">{message}</p>
       </div>
       <AppLink
-        href={links.finding(finding)}
+        href={detailsOf(item)}
         className={`control max-sm:ml-7 ${isCritical ? 'border-critical! bg-critical! font-semibold text-surface hover:opacity-90' : ''}`}
       >
         {isCritical ? 'Way out' : 'Details'} →
@@ -62,25 +69,27 @@ function Item({ finding, severity, title, message, since }: HeadlineItem): React
 
 /** Whether anything is failing now, what, and where to click. */
 export function Verdict({ state, message, items, omitted, lastChange }: VerdictView): ReactNode {
+  const hasOutage = state === 'failing' || state === 'degraded';
   return (
     <section
       aria-label="Verdict"
       aria-live="polite"
       className={`space-y-2.5 rounded-lg border ${state === 'calm' ? 'px-1' : 'px-3.5 py-3'} ${FRAMES[state]}`}
     >
-      {items.length === 0 ? (
+      {!hasOutage && (
         <p className="flex gap-2.5 leading-5.5">
           <Sign of={state === 'calm' ? 'calm' : 'unknown'} />
           {message}
         </p>
-      ) : (
+      )}
+      {items.length > 0 && (
         <ul className="space-y-2.5">
           {items.map((item) => (
             <Item key={item.finding} {...item} />
           ))}
         </ul>
       )}
-      {items.length > 0 && (omitted > 0 || lastChange || message) && (
+      {hasOutage && (omitted > 0 || lastChange || message) && (
         <p className="pl-7 text-muted">
           {omitted > 0 && (
             <>

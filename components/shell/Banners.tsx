@@ -110,6 +110,11 @@ export function Banners({ lostAt }: { lostAt?: string }): ReactNode {
       )}
       {status && <SourceBanner {...status} />}
       {status && <InputBanners {...status} />}
+      {status?.configError && (
+        <Banner tone="warning" title="hookscope.yaml has an error.">
+          {status.configError}
+        </Banner>
+      )}
     </div>
   );
 }

@@ -31,6 +31,7 @@ export const SECTIONS: readonly Section[] = [
       { label: 'Policies', href: links.policies() },
     ],
   },
+  alone({ label: 'Requirements', href: links.requirements() }),
   alone({ label: 'Triage', href: links.triage() }),
   {
     label: 'What if',

@@ -4,15 +4,22 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { download } from '@/lib/client/download';
 import { useUrlQuery } from '@/lib/client/url-state';
-import { withQuery } from '@/lib/model/links/links';
+import { withQuery, type Query } from '@/lib/model/links/links';
 import { Notice } from './Notice';
 
 const FINDINGS = { markdown: 'Markdown', csv: 'CSV', json: 'JSON', sarif: 'SARIF' };
+const REQUIREMENTS = { markdown: 'Markdown', csv: 'CSV', json: 'JSON' };
 const COVERAGE = { csv: 'CSV', json: 'JSON' };
 
+interface Props {
+  page: 'matrix' | 'findings' | 'requirements';
+  /** The one subject of the page, if it has one. */
+  name?: string;
+}
+
 /** Downloads what the page lists, under the filters in its URL. */
-export function ExportMenu({ page }: { page: 'matrix' | 'findings' }): ReactNode {
-  const query = useUrlQuery();
+export function ExportMenu({ page, name: subject }: Props): ReactNode {
+  const query: Query = { ...useUrlQuery(), name: subject };
   const { mutate: save, error, isPending } = useMutation({ mutationFn: download });
   const itemsFor = (
     document: string,
@@ -24,7 +31,9 @@ export function ExportMenu({ page }: { page: 'matrix' | 'findings' }): ReactNode
       withQuery('/api/v1/export', { ...query, document, format }),
     ]);
   const items: [string, string][] = [
-    ...itemsFor(page === 'matrix' ? 'matrix-findings' : 'findings', 'Findings', FINDINGS),
+    ...(page === 'requirements'
+      ? itemsFor('requirements', 'Requirements', REQUIREMENTS)
+      : itemsFor(page === 'matrix' ? 'matrix-findings' : 'findings', 'Findings', FINDINGS)),
     ...(page === 'matrix' ? itemsFor('coverage', 'Coverage', COVERAGE) : []),
     ['Snapshot of the whole cluster', withQuery('/api/v1/snapshot', { cluster: query.cluster })],
   ];

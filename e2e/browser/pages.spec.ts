@@ -27,6 +27,8 @@ const PAGES = {
   [`/findings/${EXACT}`]: 'Evidence',
   '/checks': 'owner-namespace',
   '/checks/match-policy-exact': 'Mitigation',
+  '/requirements': '1 met, 1 not met',
+  '/requirements/production-replicas': 'deployments.apps/scale',
   '/triage': 'Paste an error',
   [`/triage?error=${encodeURIComponent(ERROR)}`]: 'Fail open',
   '/simulate?resource=pods&namespace=default': 'Called, in order',

@@ -135,6 +135,8 @@ describe('a route gives the document of its command', () => {
     ['/api/v1/export?format=sarif', 'audit -o sarif'],
     ['/api/v1/coverage', 'coverage -o json'],
     ['/api/v1/coverage?resource=po&namespace=default', 'coverage po -n default -o json'],
+    ['/api/v1/requirements', 'requirements -o json'],
+    ['/api/v1/export?document=requirements&name=pod-images', 'requirements pod-images -o json'],
     ['/api/v1/traffic', 'traffic -o json'],
     ['/api/v1/traffic?sort=latency', 'traffic --sort latency -o json'],
     ['/api/v1/snapshot', 'snapshot'],

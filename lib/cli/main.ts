@@ -6,6 +6,7 @@ import { auditCommand } from './commands/audit';
 import { coverageCommand } from './commands/coverage';
 import { diffCommand } from './commands/diff';
 import { explainCommand } from './commands/explain';
+import { requirementsCommand } from './commands/requirements';
 import { serveCommand } from './commands/serve';
 import { snapshotCommand } from './commands/snapshot';
 import { trafficCommand } from './commands/traffic';
@@ -31,6 +32,7 @@ function createProgram(): Command {
     serveCommand,
     auditCommand,
     coverageCommand,
+    requirementsCommand,
     explainCommand,
     triageCommand,
     trafficCommand,

@@ -6,7 +6,7 @@ import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Source } from '@/lib/sources/source';
 import { printNotice } from './output';
-import { openConfig, openSources, type SourceOptions } from './source-options';
+import { configFor, openConfig, openSources, type SourceOptions } from './source-options';
 
 /** The objects are read last, so that they include the Events of the time observed. */
 async function readCapture(source: Source, { observe }: SourceOptions): Promise<Capture> {
@@ -29,5 +29,8 @@ export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
     import('@/lib/analysis/report/analysis'),
   ]);
   requireInputs(capture, REQUIRED_INPUTS);
-  return analyse(capture, { config, target: source.kubectl ?? PLACEHOLDER_TARGET });
+  return analyse(capture, {
+    config: configFor(source, config),
+    target: source.kubectl ?? PLACEHOLDER_TARGET,
+  });
 }

@@ -48,7 +48,10 @@ export function withSourceOptions(command: Command): Command {
       ]),
     )
     .option('--cluster-name <id>', "the cluster's id in links and documents")
-    .option('--config <file>', 'a hookscope.yaml with accepted findings and runbook links');
+    .option(
+      '--config <file>',
+      'a hookscope.yaml with requirements, accepted findings and runbook links',
+    );
 }
 
 /** Standard input can be read only once. */
@@ -84,7 +87,8 @@ export async function openFiles(
 
 async function openDemo({ clusterName }: SourceOptions): Promise<Source> {
   const { demoCapture } = await import('@/lib/sources/demo/demo');
-  return fixedSource(demoCapture(new Date(), clusterName));
+  const { DEMO_CONFIG } = await import('@/lib/sources/demo/config');
+  return { ...fixedSource(demoCapture(new Date(), clusterName)), config: DEMO_CONFIG };
 }
 
 export async function openSources(
@@ -129,4 +133,9 @@ export async function openConfig({ config }: SourceOptions): Promise<Config> {
     config,
     CHECKS.map(({ id }) => id),
   );
+}
+
+/** The demo has requirements of its own, until a file is given. */
+export function configFor(source: Source | undefined, opened: Config): Config {
+  return opened === NO_CONFIG ? (source?.config ?? opened) : opened;
 }

@@ -31,7 +31,7 @@ export interface WatchedCluster extends ClusterState {
 }
 
 interface StateOptions {
-  readonly settings: Settings;
+  readonly settings: () => Settings;
   readonly store: Store;
   readonly onChange: () => void;
   readonly log: Logger;
@@ -74,7 +74,7 @@ export function createClusterState(
   function analysis(): Analysis {
     if (!capture) throw new UserError('The cluster has not been read yet.', 'unavailable');
     if (current?.capture !== capture) {
-      current = recorder.dated(analyse(capture, settings, current), seenAt);
+      current = recorder.dated(analyse(capture, settings(), current), seenAt);
     }
     return current;
   }

@@ -6,12 +6,16 @@ import type { Config } from '@/lib/model/config/config';
 import type { Source } from '@/lib/sources/source';
 import { createApi } from './api/api';
 import { createClusterState, RECORD_DELAY_MS } from './cluster-state';
+import type { ConfigFile } from './config-watch';
 import { Store, type StoreOptions } from './history/store';
+import { createLiveConfig } from './live-config';
 import { setApi } from './runtime';
 
 interface RuntimeOptions {
   readonly sources: readonly Source[];
   readonly config: Config;
+  /** Where `config` came from, to reload it. */
+  readonly configFile?: ConfigFile;
   readonly history: StoreOptions;
   /** Viewers have kubeconfigs of their own, in which our context names may mean other clusters. */
   readonly shared: boolean;
@@ -26,6 +30,7 @@ const WRITE_MS = 1000;
 export function startRuntime({
   sources,
   config,
+  configFile,
   history,
   shared,
   publicUrl,
@@ -34,9 +39,13 @@ export function startRuntime({
 }: RuntimeOptions): void {
   const changes = new EventEmitter<{ change: [cluster: string] }>().setMaxListeners(0);
   const store = new Store(history, log);
+  const live = createLiveConfig(config);
   const clusters = sources.map((source) =>
-    createClusterState(source, {
-      settings: { config, publicUrl, target: (!shared && source.kubectl) || PLACEHOLDER_TARGET },
+    createClusterState(live.following(source), {
+      settings: live.settings({
+        publicUrl,
+        target: (!shared && source.kubectl) || PLACEHOLDER_TARGET,
+      }),
       store,
       onChange: () => changes.emit('change', source.id),
       log: log.child({ cluster: source.id }),
@@ -44,6 +53,8 @@ export function startRuntime({
     }),
   );
   setApi(createApi({ clusters, changes, log, signal }));
+  if (configFile)
+    live.watch(configFile, () => clusters.map((each) => each.analysis().snapshot), log, signal);
 
   void keepWriting(store, signal, () => clusters.forEach(({ id }) => changes.emit('change', id)));
   signal.addEventListener('abort', () => {

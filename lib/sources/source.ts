@@ -1,3 +1,4 @@
+import type { Config } from '@/lib/model/config/config';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { Traffic } from '@/lib/model/snapshot/traffic';
 
@@ -11,6 +12,8 @@ export interface KubectlAccess {
 export interface Source {
   readonly id: string;
   readonly kubectl?: KubectlAccess;
+  /** Used where no `hookscope.yaml` is given. */
+  readonly config?: Config;
   /** Reads everything once. Throws a `UserError` if a required input cannot be read. */
   read(): Promise<Capture>;
   /**

@@ -9,6 +9,8 @@ import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
 export interface Settings {
   readonly config: Config;
+  /** Why the latest `hookscope.yaml` was refused, while `config` is an earlier one. */
+  readonly configError?: string;
   readonly target: KubectlTarget;
   /** Makes the links in documents absolute. */
   readonly publicUrl?: string;

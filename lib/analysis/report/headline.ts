@@ -7,6 +7,7 @@ import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
 import { whyNoCounters } from '@/lib/analysis/evidence/counted';
 import { describeStaticManifests } from '@/lib/analysis/evidence/static-manifests';
 import { endpointsByImpact } from '@/lib/analysis/outcome/impact';
+import { describeGap, summarizeGaps } from '@/lib/analysis/requirements/gap-summary';
 import { unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { listOf, sentences } from '@/lib/base/words';
@@ -25,6 +26,8 @@ export interface HeadlineItem {
   /** The cause. */
   readonly message: string;
   readonly since?: string;
+  /** Set on the one item that stands for all unmet requirements: their names. */
+  readonly requirements?: readonly string[];
   readonly beganUnseen?: true;
 }
 
@@ -166,7 +169,7 @@ function weightOf({ severity, impact, failures, resources }: Finding): number {
   );
 }
 
-export const headlineOf = memoize((analysis: Analysis): Headline => {
+function callsHeadline(analysis: Analysis): Headline {
   const { snapshot } = analysis;
   const watch = describeWatch(snapshot);
   const items = auditOf(analysis)
@@ -190,4 +193,30 @@ export const headlineOf = memoize((analysis: Analysis): Headline => {
     ),
     items,
   };
+}
+
+function requirementsItem(analysis: Analysis): HeadlineItem | undefined {
+  const unmet = auditOf(analysis).findings.filter(({ gaps, accepted }) => gaps && !accepted);
+  const names = unmet.flatMap(({ subjects }) =>
+    subjects.filter(({ kind }) => kind === 'Requirement').map(({ name }) => name),
+  );
+  const [first, second] = unmet;
+  if (!first) return undefined;
+  const [gap] = summarizeGaps(first.gaps ?? []);
+  return {
+    finding: first.id,
+    severity: first.severity,
+    title: second
+      ? `${unmet.length} requirements are not met`
+      : `Requirement ${names[0]} is not met`,
+    message: second || !gap ? `${listOf(names, 6)}.` : describeGap(gap),
+    requirements: names,
+  };
+}
+
+/** `state` and `message` speak of calls alone. Unmet requirements add one item, below any outage. */
+export const headlineOf = memoize((analysis: Analysis): Headline => {
+  const headline = callsHeadline(analysis);
+  const unmet = requirementsItem(analysis);
+  return unmet ? { ...headline, items: [...headline.items, unmet] } : headline;
 });

@@ -52,11 +52,9 @@ export function canEscape(guards: readonly Terms[], within: Terms = []): boolean
 function termOf(node: Node): LabelRequirement {
   const call = node.kind === 'call' ? node : undefined;
   if (call?.name === '!_' && call.args[0]) return opposite(termOf(call.args[0]));
-  const isComparison = call?.name === '_==_' || call?.name === '_!=_';
-  const key = JSON.stringify(isComparison ? call.args : node, (_, value: unknown) =>
-    typeof value === 'bigint' ? `${value}n` : value,
-  );
-  return { key, operator: call?.name === '_!=_' ? 'DoesNotExist' : 'Exists' };
+  if (call?.name === '_!=_') return opposite(termOf({ ...call, name: '_==_' }));
+  const key = JSON.stringify(node, (_, value: unknown) => (typeof value === 'bigint' ? [`${value}`] : value));
+  return { key, operator: 'Exists' };
 }
 
 /** An undecided condition as a made-up label, so that it and its plain negation complement each other. */

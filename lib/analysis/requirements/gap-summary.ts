@@ -1,7 +1,7 @@
 import { groupBy, haveSameItems, type NonEmpty } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/words';
-import type { RequirementGap } from './judgement';
+import { distanceOf, type RequirementGap } from './judgement';
 
 /** Gaps that have one cause, and so one fix. */
 export interface GapSummary extends Pick<RequirementGap, 'reason' | 'guard' | 'message' | 'fix'> {
@@ -40,20 +40,26 @@ export function describeWhere({ requests, namespaces }: GapSummary): string {
   return `${listOf(requests, 3)}${shown.length > 0 ? ` in ${listOf(shown)}` : ''}`;
 }
 
-/** Whether some requests get past now that did not before, or in a new way. */
+export function describeGap(gap: GapSummary): string {
+  return `${describeWhere(gap)} can pass unchecked. ${gap.message}`;
+}
+
+/** Whether some requests get past now that did not before, or miss their guard by more. */
 export function haveWidened(
   before: readonly RequirementGap[] = [],
   after: readonly RequirementGap[] = [],
 ): boolean {
-  const keyOf = ({ reason, resource, version, operation }: RequirementGap): string =>
-    [reason, resource, version, operation].join(' ');
+  const keyOf = ({ resource, version, operation }: RequirementGap): string =>
+    [resource, version, operation].join(' ');
   const earlier = groupBy(before, keyOf);
   return (
     before !== after &&
     after.some((gap) => {
-      const same = earlier.get(keyOf(gap));
-      const known = new Set(same?.flatMap(({ namespaces }) => namespaces));
-      return !same || gap.namespaces.some((name) => !known.has(name));
+      const asBad = (earlier.get(keyOf(gap)) ?? []).filter(
+        (each) => distanceOf(each) >= distanceOf(gap),
+      );
+      const known = new Set(asBad.flatMap(({ namespaces }) => namespaces));
+      return asBad.length === 0 || gap.namespaces.some((name) => !known.has(name));
     })
   );
 }

@@ -54,8 +54,9 @@ export function matchGuardCondition(
   condition: MatchCondition,
   request: AdmissionRequest,
   match: RuleMatch,
+  snapshot?: Snapshot,
 ): Verdict | undefined {
-  return conditionObstacle({ ...subject, matchConditions: [condition] }, request, match);
+  return conditionObstacle({ ...subject, matchConditions: [condition] }, request, match, snapshot);
 }
 
 export function describeGuard({ name, binding }: Guard): string {

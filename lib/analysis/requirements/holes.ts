@@ -92,10 +92,10 @@ function objectHoles(name: string, selector: LabelSelector, request: AdmissionRe
   });
 }
 
-function conditionHoles(guard: Guard, request: AdmissionRequest, match: RuleMatch): Part[] {
+function conditionHoles(guard: Guard, request: AdmissionRequest, match: RuleMatch, snapshot: Snapshot): Part[] {
   const name = describeGuard(guard);
   return guard.subject.matchConditions.flatMap((condition): Part[] => {
-    const verdict = matchGuardCondition(guard, condition, request, match);
+    const verdict = matchGuardCondition(guard, condition, request, match, snapshot);
     // A request that is refused does not get past.
     if (!verdict || verdict.outcome === 'refused') return [];
     const isOpen = verdict.outcome === 'undecided';
@@ -167,7 +167,7 @@ export function holesIn(
       ...namespaceHoles(name, namespaceSelector, request, snapshot),
       ...objectHoles(name, objectSelector, request),
     ]),
-    ...(verdict.match ? conditionHoles(guard, request, verdict.match) : []),
+    ...(verdict.match ? conditionHoles(guard, request, verdict.match, snapshot) : []),
     ...failOpenHoles(guard, allowFailOpen, snapshot),
     ...auditHoles(guard),
   ].map((part) => ({ ...part, guard }));

@@ -5,7 +5,7 @@ import type { Exemption, Requirement } from '@/lib/model/config/config';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { canEscape, type Terms } from './escape';
 import { holesIn } from './holes';
-import { GAP_REASONS, type GapReason, type Guard, type Hole } from './judgement';
+import { distanceOf, type GapReason, type Guard, type Hole } from './judgement';
 
 interface Standing {
   readonly guard: Guard;
@@ -56,8 +56,6 @@ function relied(standings: readonly Standing[]): Guard[] {
   const whole = standings.filter(({ holes }) => holes.length === 0);
   return (whole.length > 0 ? whole : enforcing(standings)).map(({ guard }) => guard);
 }
-
-const distanceOf = ({ reason }: Hole): number => GAP_REASONS.indexOf(reason);
 
 function nearestHoles(standings: readonly Standing[], within: Terms): readonly Hole[] {
   const failsOpen = ({ reason }: Hole): boolean => reason === 'fails-open';

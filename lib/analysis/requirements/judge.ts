@@ -129,16 +129,17 @@ function gapsAt(places: readonly Place[], grouping: Grouping): RequirementGap[] 
   });
 }
 
-/** Each namespace under the worst that happens in it. With doubts, none is called guarded. */
+/** Each namespace under the worst that happens in it. */
 function namespacesByState(
   places: readonly Place[],
+  doubted: Iterable<NamespaceGroup>,
   grouping: Grouping,
-  hasDoubts: boolean,
 ): Judgement['namespaces'] {
   const worst = new Map<NamespaceGroup, NamespaceState>();
   for (const state of NAMESPACE_STATES.toReversed()) {
     const matching = places.filter((place) => (place.isExcused ? 'exempt' : place.state) === state);
-    for (const { groups } of matching) for (const group of groups) worst.set(group, state);
+    const groups = state === 'unknown' ? doubted : matching.flatMap((place) => place.groups);
+    for (const group of groups) worst.set(group, state);
   }
   const named = (state: NamespaceState): string[] =>
     namesIn(
@@ -147,8 +148,9 @@ function namespacesByState(
     );
   return {
     gap: named('gap'),
-    exempt: hasDoubts ? [] : named('exempt'),
-    guarded: hasDoubts ? [] : named('guarded'),
+    unknown: named('unknown'),
+    exempt: named('exempt'),
+    guarded: named('guarded'),
   };
 }
 
@@ -234,6 +236,8 @@ function judge(snapshot: Snapshot, requirement: Requirement, grouping: Grouping)
   ]).filter(Boolean);
 
   const hasDoubts = mistakes.length > 0 || reasons.length > 0;
+  const doubtsNamespaces = hasDoubts && (cells.length === 0 || cells.some(isAboutNamespaces));
+  const doubted = doubtsNamespaces ? groupsSelectedBy(grouping, requirement.namespaceSelector) : [];
   const gaps = gapsAt(places.filter(isGap), grouping);
   const holes = places
     .filter(({ isExcused }) => !isExcused)
@@ -244,7 +248,7 @@ function judge(snapshot: Snapshot, requirement: Requirement, grouping: Grouping)
     gaps,
     mistakes,
     unjudged: reasons,
-    namespaces: namespacesByState(places, grouping, hasDoubts),
+    namespaces: namespacesByState(places, doubted, grouping),
     guards: guardsAt(places.filter(({ state }) => state !== 'gap')),
     nearest: guardsAt(places.filter(isGap)),
     holes: uniqueBy(holes, ({ message }) => message),

@@ -16,6 +16,10 @@ export const GAP_REASONS = [
 
 export type GapReason = (typeof GAP_REASONS)[number];
 
+export function distanceOf({ reason }: { readonly reason: GapReason }): number {
+  return GAP_REASONS.indexOf(reason);
+}
+
 /** A validating webhook, or a validating policy through one of its bindings. */
 export type Guard =
   | { readonly name: string; readonly subject: Webhook; readonly binding?: undefined }
@@ -48,7 +52,7 @@ export interface RequirementGap {
 }
 
 /** Worst first. */
-export const NAMESPACE_STATES = ['gap', 'exempt', 'guarded'] as const;
+export const NAMESPACE_STATES = ['gap', 'unknown', 'exempt', 'guarded'] as const;
 
 export type NamespaceState = (typeof NAMESPACE_STATES)[number];
 

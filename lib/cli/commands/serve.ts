@@ -3,6 +3,7 @@ import { UserError } from '@/lib/base/errors';
 import { openAuth, withAuthOptions, type AuthOptions } from '@/lib/cli/auth-options';
 import { storeOptions, withHistoryOptions, type HistoryOptions } from '@/lib/cli/history-options';
 import {
+  configFor,
   openConfig,
   openSources,
   withSourceOptions,
@@ -41,7 +42,11 @@ async function serve(options: ServeOptions): Promise<void> {
     auth,
     shared,
     sources,
-    config,
+    config: configFor(sources[0], config),
+    configFile:
+      options.config === undefined
+        ? undefined
+        : { path: options.config, read: () => openConfig(options) },
     history,
   });
   process.stdout.write(`Hookscope is at ${url}${publicUrl ? `, for ${publicUrl.origin}` : ''}\n`);

@@ -7,10 +7,10 @@ import { caveatsOf, type Exported } from './caveats';
 import { printable } from './escape';
 import { knowsPolicies } from './wording';
 
-type Row = Readonly<Record<string, string | undefined>>;
+export type Row = Readonly<Record<string, string | undefined>>;
 
 /** The note is on every row, to survive sorting. With no rows, it has one of its own. */
-function render(
+export function renderCsv(
   document: Exported<Envelope>,
   columns: readonly string[],
   rows: readonly Row[],
@@ -31,7 +31,7 @@ function render(
 /** Checks that were not evaluated get rows too, so that a short file never looks like a clean one. */
 export function reportCsv(report: Exported<Report>): string {
   const { cluster, findings, notEvaluated } = report;
-  return render(
+  return renderCsv(
     report,
     ['cluster', 'severity', 'check', 'id', 'subjects', 'message', 'fix', 'accepted', 'location'],
     [
@@ -91,7 +91,7 @@ export function coverageCsv(document: Exported<CoverageDocument>): string {
     const entries = [...entriesOf(covered), ...unread];
     return entries.length > 0 ? entries : [nothing];
   };
-  return render(
+  return renderCsv(
     document,
     [
       'group',

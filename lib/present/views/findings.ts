@@ -27,7 +27,8 @@ export interface FindingsView extends Omit<Audit, 'findings'> {
 export type FindingView = Finding & { readonly title: string };
 
 export function titled(finding: Finding): FindingView {
-  return { ...finding, title: findCheck(finding.check)?.title ?? finding.check };
+  // A requirement's gaps may name thousands of namespaces, and have a page of their own.
+  return { ...finding, gaps: undefined, title: findCheck(finding.check)?.title ?? finding.check };
 }
 
 export function summarize(finding: Finding): FindingSummary {

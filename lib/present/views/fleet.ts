@@ -25,6 +25,8 @@ export type ClusterStatus = Envelope['cluster'] & {
   /** `findings` leaves these out. But what was accepted as a warning may now refuse requests. */
   readonly acceptedCritical?: number;
   readonly notEvaluated?: number;
+  /** What is wrong with `hookscope.yaml`. */
+  readonly configError?: string;
 };
 
 export interface ClustersDocument {
@@ -52,11 +54,13 @@ const hasConfigurations = (snapshot: Snapshot): boolean =>
   unknownInputs(snapshot, CONFIGURATION_INPUTS).length === 0;
 
 function statusOf(analysis: Analysis): ClusterStatus {
-  const { snapshot } = analysis;
+  const { snapshot, settings } = analysis;
   const status = {
     ...envelopeOf(snapshot).cluster,
     state: stateOf(snapshot),
     inputs: snapshot.inputs,
+    configError:
+      settings.configError && `The last good version stays in use. ${settings.configError}`,
   };
   if (!hasConfigurations(snapshot)) return status;
   const { findings, notEvaluated } = auditOf(analysis);
@@ -64,6 +68,8 @@ function statusOf(analysis: Analysis): ClusterStatus {
     findings.filter((each) => each.severity === severity && !each.accepted).length;
   return {
     ...status,
+    configError:
+      status.configError ?? notEvaluated.find(({ misconfigured }) => misconfigured)?.reason,
     webhooks: snapshot.webhooks.length,
     findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
     acceptedCritical: findings.filter((each) => each.severity === 'critical' && each.accepted)

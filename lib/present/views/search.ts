@@ -1,6 +1,8 @@
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { unique, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
+import { listOf } from '@/lib/base/words';
+import type { Requirement } from '@/lib/model/config/config';
 import { cellParameter, links } from '@/lib/model/links/links';
 import { enforces } from '@/lib/model/snapshot/enforcement';
 import {
@@ -16,7 +18,7 @@ import { knowsBindings } from './policies';
 import { defineView } from './view';
 
 export interface SearchResult {
-  readonly kind: 'Resource' | 'Webhook' | 'Policy' | 'Configuration' | 'Service' | 'Check';
+  readonly kind: 'Resource' | 'Webhook' | 'Policy' | 'Configuration' | 'Service' | 'Check' | 'Requirement';
   readonly label: string;
   readonly detail: string;
   readonly href: string;
@@ -101,6 +103,15 @@ function subresourceEntry(api: ApiResource, subresource: string, namespace?: str
   return { ...entry, label, href: links.matrix({ q: label, cell, namespace }) };
 }
 
+function requirementEntry({ name, resources }: Requirement): Searchable {
+  return {
+    kind: 'Requirement',
+    label: name,
+    detail: listOf(resources, 3),
+    href: links.requirement(name),
+  };
+}
+
 /** Lower is closer. Undefined for no match. */
 function distanceOf({ label, aliases = [] }: Searchable, text: string): number | undefined {
   const words = [label, ...aliases].map((word) => word.toLowerCase());
@@ -116,7 +127,7 @@ function distanceOf({ label, aliases = [] }: Searchable, text: string): number |
 export const searchView = defineView({
   parameters: { q: searchText, namespace: optionalText },
   needsAnyOf: [],
-  build({ analysis: { snapshot } }, { q, namespace }): readonly SearchResult[] {
+  build({ analysis: { snapshot, config } }, { q, namespace }): readonly SearchResult[] {
     const { text, resources, subresource } = readPastedName(snapshot, q);
     if (!text) return [];
     const named = resources.map((api) =>
@@ -125,6 +136,7 @@ export const searchView = defineView({
     const hits = [
       ...snapshot.resources.map((api) => resourceEntry(api, namespace)),
       ...searchableIn(snapshot),
+      ...config.requirements.map(requirementEntry),
     ].flatMap((item) => {
       const distance = distanceOf(item, text);
       return distance === undefined ? [] : [{ item, distance }];

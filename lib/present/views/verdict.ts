@@ -68,9 +68,11 @@ function lastWrite({ snapshot }: Analysis, webhooks: readonly Webhook[]): LastCh
 
 export function verdictView(analysis: Analysis, timeline: Timeline): VerdictView {
   const headline = headlineOf(analysis);
-  const items = headline.items.slice(0, MAX_ITEMS);
+  const unmet = headline.items.filter(({ requirements }) => requirements);
+  const outages = headline.items.filter(({ requirements }) => !requirements).slice(0, MAX_ITEMS);
+  const items = [...outages, ...unmet];
   const subjects = auditOf(analysis)
-    .findings.filter(({ id }) => items.some(({ finding }) => finding === id))
+    .findings.filter(({ id }) => outages.some(({ finding }) => finding === id))
     .flatMap((finding) => finding.subjects);
   const webhooks = webhooksAmong(analysis.snapshot, subjects);
   const names = new Set([

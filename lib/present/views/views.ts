@@ -8,6 +8,7 @@ import { differencesView } from './fleet';
 import { matrixView } from './matrix';
 import { policiesView } from './policies';
 import { policyView } from './policy';
+import { requirementsView, requirementView } from './requirements';
 import { cellView, resourceView } from './resource';
 import { searchView } from './search';
 import { simulatorView } from './simulator';
@@ -29,6 +30,8 @@ export const VIEWS = {
   finding: findingView,
   checks: checksView,
   check: checkView,
+  requirements: requirementsView,
+  requirement: requirementView,
   search: searchView,
   simulator: simulatorView,
   preview: previewView,

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import { reportOf } from '@/lib/analysis/report/report';
+import { requirementsDocument } from '@/lib/analysis/report/requirements-document';
 import { memoize } from '@/lib/base/memoize';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { requireResource } from '@/lib/model/snapshot/resolve';
@@ -39,6 +40,7 @@ export type Api = Readonly<
     | 'coverage'
     | 'changes'
     | 'traffic'
+    | 'requirements'
     | 'clusters'
     | 'events'
     | 'explain'
@@ -87,6 +89,8 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
       const { sort } = parseParameters({ sort: oneOf('measure', MEASURES) }, queryOf(request));
       return trafficDocument(loadedAnalysis(chosen).snapshot, sort);
     }),
+    requirements: route((request) => requirementsDocument(analysis(request))),
+
     clusters: route((request) =>
       clustersDocument(fleetFor(clusters, request).map((each) => each.analysis())),
     ),

@@ -2,12 +2,14 @@ import type { Analysis } from '@/lib/analysis/report/analysis';
 import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import type { Finding } from '@/lib/analysis/report/findings';
 import { reportOf } from '@/lib/analysis/report/report';
+import { onlyRequirement, requirementsDocument } from '@/lib/analysis/report/requirements-document';
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import type { Query } from '@/lib/model/links/links';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import { filteredReport, filterOf } from '@/lib/present/exports/caveats';
 import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats';
+import { REQUIREMENTS_FORMATS } from '@/lib/present/exports/requirements/formats';
 import { filterFindings, FINDING_FILTERS } from '@/lib/present/views/findings';
 import {
   filterResources,
@@ -72,9 +74,15 @@ function render(analysis: Analysis, query: Query, format: string): string | unde
         filter: filterOf({ ...matrixFilters, namespace }),
       });
     }
+    case 'requirements': {
+      const { name } = query;
+      const all = requirementsDocument(analysis);
+      const chosen = name ? onlyRequirement(all, name) : all;
+      return own(REQUIREMENTS_FORMATS, format)?.({ ...chosen, filter: filterOf({ name }) });
+    }
     default:
       throw new UserError(
-        `There is no document "${document}". Use findings, matrix-findings or coverage.`,
+        `There is no document "${document}". Use findings, matrix-findings, coverage or requirements.`,
       );
   }
 }

@@ -4,6 +4,7 @@ import type { Logger } from 'pino';
 import type { Config } from '@/lib/model/config/config';
 import { createGate } from '@/lib/server/auth/gate';
 import type { Auth } from '@/lib/server/auth/settings';
+import type { ConfigFile } from '@/lib/server/config-watch';
 import type { StoreOptions } from '@/lib/server/history/store';
 import { createLog, sendConsoleTo } from '@/lib/server/log';
 import { startRuntime } from '@/lib/server/start-runtime';
@@ -21,6 +22,7 @@ interface ServerOptions {
   readonly shared: boolean;
   readonly sources: readonly Source[];
   readonly config: Config;
+  readonly configFile?: ConfigFile;
   readonly history: StoreOptions;
 }
 
@@ -29,7 +31,7 @@ const GRACE_MS = 500;
 
 /** Serves until SIGTERM or SIGINT. Resolves with the server's URL as soon as it can answer. */
 export async function startServer(options: ServerOptions): Promise<string> {
-  const { site, auth, shared, sources, config, history } = options;
+  const { site, auth, shared, sources, config, configFile, history } = options;
   const log = createLog();
   if (!IS_DEVELOPMENT) sendConsoleTo(log);
 
@@ -40,6 +42,7 @@ export async function startServer(options: ServerOptions): Promise<string> {
   startRuntime({
     sources,
     config,
+    configFile,
     history,
     shared,
     publicUrl: site.publicUrl?.origin,

@@ -3,7 +3,7 @@ import type { Check, CheckContext, Observation, Subject } from '@/lib/analysis/c
 import { subjectOf } from '@/lib/analysis/checks/subjects';
 import { showWebhook } from '@/lib/analysis/fixes/diagnostics';
 import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
-import { describeWhere, summarizeGaps } from '@/lib/analysis/requirements/gap-summary';
+import { describeGap, describeWhere, summarizeGaps } from '@/lib/analysis/requirements/gap-summary';
 import { judgeRequirements } from '@/lib/analysis/requirements/judge';
 import type { Guard, Judgement } from '@/lib/analysis/requirements/judgement';
 import { unique, uniqueBy } from '@/lib/base/collections';
@@ -44,8 +44,7 @@ function observationOf(
       kubectl('get', 'validatingwebhookconfigurations,validatingadmissionpolicybindings'),
     severity: 'warning',
     message: sentences(
-      first &&
-        `Requirement ${name} is not met: ${describeWhere(first)} can pass unchecked. ${first.message}`,
+      first && `Requirement ${name} is not met: ${describeGap(first)}`,
       others.length > 0 && `It has ${count(others.length, 'more gap')}.`,
     ),
     gaps,

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { AppLink } from '@/components/ui/AppLink';
+import { links } from '@/lib/model/links/links';
+import type { RequirementsView } from '@/lib/present/views/requirements';
+import { Names, NamespaceMark } from './States';
+
+/** Namespaces against requirements. Namespaces that fare alike share a row. */
+export function NamespaceGrid({ requirements, rows, omittedRows }: RequirementsView): ReactNode {
+  if (rows.length === 0)
+    return <p className="text-muted">No requirement selects such a namespace.</p>;
+  const label = 'Namespaces against requirements';
+  return (
+    <>
+      <div className="card relative overflow-x-auto" tabIndex={0} role="group" aria-label={label}>
+        <table className="listing" aria-label={label}>
+          <thead>
+            <tr>
+              <th scope="col" className="sticky left-0 bg-surface">
+                Namespaces
+              </th>
+              {requirements.map(({ name }) => (
+                <th key={name} scope="col">
+                  <AppLink
+                    href={links.requirement(name)}
+                    className="link name whitespace-nowrap normal-case"
+                  >
+                    {name}
+                  </AppLink>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr key={row.states.join()}>
+                <td className="sticky left-0 min-w-44 bg-surface">
+                  <Names {...row} />
+                </td>
+                {row.states.map((state, index) => (
+                  <td key={index}>
+                    {state ? (
+                      <NamespaceMark state={state} />
+                    ) : (
+                      <span className="sr-only">Not required</span>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {omittedRows > 0 && (
+        <p className="text-muted">{omittedRows} more rows. Filter by name, or export them all.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,164 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AppLink } from '@/components/ui/AppLink';
+import { Badge } from '@/components/ui/Badge';
+import { ExportMenu } from '@/components/ui/ExportMenu';
+import { Facts } from '@/components/ui/Facts';
+import { UrlInput } from '@/components/ui/Filters';
+import { Loaded } from '@/components/ui/Loaded';
+import { Notice } from '@/components/ui/Notice';
+import { Page, Section } from '@/components/ui/Page';
+import { Table } from '@/components/ui/Table';
+import type { Tone } from '@/components/ui/tones';
+import type { ReportedGuard } from '@/lib/analysis/report/requirements-document';
+import { usePageView } from '@/lib/client/queries';
+import { links } from '@/lib/model/links/links';
+import type { RequirementView } from '@/lib/present/views/requirements';
+import { Names, NamespaceMark, RequirementBadge } from './States';
+import { WaysRound } from './WaysRound';
+
+function Remarks({ errors, notEvaluated, accepted, failing, notes }: RequirementView): ReactNode {
+  const notices = (tone: Tone, texts: readonly string[], title?: string): ReactNode =>
+    texts.map((text) => (
+      <Notice key={text} tone={tone} title={title}>
+        {text}
+      </Notice>
+    ));
+  return (
+    <>
+      {notices('warning', errors, 'Error in hookscope.yaml:')}
+      {notices('warning', failing)}
+      {notices('info', notEvaluated, 'Not judged:')}
+      {accepted &&
+        notices(
+          'accepted',
+          [accepted.reason],
+          accepted.expires ? `Accepted until ${accepted.expires}:` : 'Accepted:',
+        )}
+      {notices('info', notes)}
+    </>
+  );
+}
+
+function Gaps({ gaps }: RequirementView): ReactNode {
+  if (gaps.length === 0) return null;
+  return (
+    <Section title="Gaps">
+      <ul aria-label="Gaps" className="card divide-y divide-line">
+        {gaps.map(({ reason, message, requests, namespaces, fix }, index) => (
+          <li key={index} className="space-y-2 p-3.5 wrap-anywhere">
+            <p>
+              <Badge tone="warning">{reason}</Badge> {message}
+            </p>
+            <Facts
+              items={{
+                Requests: requests.join('; '),
+                Namespaces: namespaces.total > 0 && <Names {...namespaces} />,
+                Fix: fix,
+              }}
+            />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function GuardName({ name, configuration, binding }: ReportedGuard): ReactNode {
+  if (configuration === undefined) {
+    return (
+      <>
+        <AppLink href={links.policy(name, 'validating')} className="link name">{name}</AppLink>{' '}
+        <span className="text-muted">policy, binding {binding}</span>
+      </>
+    );
+  }
+  return (
+    <AppLink
+      href={links.webhook({ type: 'validating', configuration, webhook: name })}
+      className="link name"
+    >
+      {name}
+    </AppLink>
+  );
+}
+
+function Guards({ guards }: RequirementView): ReactNode {
+  if (guards.length === 0) return null;
+  return (
+    <Section title="Guards">
+      <Table
+        label="Guards"
+        rows={guards}
+        columns={{
+          Guard: (guard) => <GuardName {...guard} />,
+          Part: ({ enforces }) => (enforces ? 'Enforces' : 'Falls short'),
+          'Failure policy': ({ failurePolicy }) => failurePolicy,
+          Namespaces: ({ namespaceSelector }) =>
+            namespaceSelector ? <span className="name">{namespaceSelector}</span> : 'All',
+        }}
+      />
+    </Section>
+  );
+}
+
+function Namespaces({ tally, namespaces }: RequirementView): ReactNode {
+  if (!tally) return null;
+  return (
+    <Section title="Namespaces">
+      <UrlInput name="q" label="Filter by namespace" className="w-full max-w-xs" />
+      {namespaces.length === 0 ? (
+        <p className="text-muted">It selects no such namespace.</p>
+      ) : (
+        <Table
+          label="Namespaces"
+          rows={namespaces}
+          columns={{
+            State: ({ state }) => <NamespaceMark state={state} />,
+            Count: ({ total }) => total,
+            Names: (sample) => <Names {...sample} />,
+          }}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Requirement(view: RequirementView): ReactNode {
+  const { name, statement, finding, waysRound, omittedWays } = view;
+  return (
+    <Page
+      title={
+        <span className="flex items-center gap-2.5 wrap-anywhere">
+          {name} <RequirementBadge {...view} />
+        </span>
+      }
+      lead={statement}
+      actions={
+        <>
+          {finding && (
+            <AppLink href={links.finding(finding)} className="control">
+              Finding
+            </AppLink>
+          )}
+          <ExportMenu page="requirements" name={name} />
+        </>
+      }
+    >
+      <Remarks {...view} />
+      <Gaps {...view} />
+      <Guards {...view} />
+      <WaysRound ways={waysRound} omitted={omittedWays} />
+      <Namespaces {...view} />
+    </Page>
+  );
+}
+
+export function RequirementPage(): ReactNode {
+  return (
+    <Loaded query={usePageView('requirement', { keepPrevious: true })} isPage>
+      {(view) => <Requirement {...view} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,151 @@
+import { describeSelector, requirementsOf } from '@/lib/analysis/admission/labels';
+import { requirementUnmet } from '@/lib/analysis/checks/requirements/requirement-unmet';
+import { describeFailing, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { criteriaOf } from '@/lib/analysis/requirements/guards';
+import { judgeRequirements } from '@/lib/analysis/requirements/judge';
+import type { Guard, Judgement, RequirementGap } from '@/lib/analysis/requirements/judgement';
+import { notesOn } from '@/lib/analysis/requirements/notes';
+import { didYouMean } from '@/lib/analysis/requirements/required-cells';
+import { suggestRequirements } from '@/lib/analysis/requirements/suggest';
+import { waysRound, type WayRound } from '@/lib/analysis/requirements/ways-round';
+import { unique } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { memoize } from '@/lib/base/memoize';
+import { nearMatches } from '@/lib/base/words';
+import type { Requirement } from '@/lib/model/config/config';
+import type { FailurePolicy } from '@/lib/model/inputs/kubernetes';
+import { inCluster, links } from '@/lib/model/links/links';
+import { requireInputs } from '@/lib/model/snapshot/input-messages';
+import { API_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import { envelopeOf, type Analysis, type Envelope } from './analysis';
+import { auditOf, type Finding } from './findings';
+import { EVERYDAY_RESOURCES } from './headline';
+
+export interface ReportedGuard {
+  readonly kind: 'webhook' | 'policy';
+  readonly name: string;
+  readonly configuration?: string;
+  readonly binding?: string;
+  readonly failurePolicy: FailurePolicy;
+  /** In the syntax of `kubectl --selector`. Empty for every namespace. */
+  readonly namespaceSelector: string;
+  /** False for one that only comes nearest to guarding. */
+  readonly enforces: boolean;
+  /** Set while its calls fail: why, and what that does to requests. */
+  readonly failing?: string;
+}
+
+export interface RequirementResult extends Omit<Requirement, 'exemptions'> {
+  readonly state: Judgement['state'];
+  readonly link: string;
+  /** The id of its finding, while it is unmet. */
+  readonly finding?: string;
+  readonly accepted?: Finding['accepted'];
+  readonly gaps: readonly RequirementGap[];
+  /** Mistakes in the requirement, such as a misspelt resource. */
+  readonly errors: readonly string[];
+  readonly notEvaluated: readonly string[];
+  /** What to tidy up. */
+  readonly notes: readonly string[];
+  readonly namespaces: Judgement['namespaces'];
+  readonly guards: readonly ReportedGuard[];
+  readonly waysRound: readonly WayRound[];
+}
+
+export interface RequirementsDocument extends Envelope {
+  readonly requirements: readonly RequirementResult[];
+}
+
+function describeTrouble(snapshot: Snapshot, webhook: Webhook): string | undefined {
+  const share = failingWebhooks(snapshot).get(webhook);
+  if (!share) return undefined;
+  const effect = webhook.failurePolicy === 'Fail' ? 'are refused' : 'pass unchecked';
+  return `${share === 'all' ? 'Calls' : 'Some calls'} to ${webhook.webhook} are failing now, so those requests ${effect}. ${describeFailing(snapshot, webhook)}`;
+}
+
+function reportedGuard(snapshot: Snapshot, guard: Guard, enforces: boolean): ReportedGuard {
+  const common = {
+    name: guard.name,
+    failurePolicy: guard.subject.failurePolicy,
+    namespaceSelector: describeSelector({
+      matchExpressions: criteriaOf(guard).flatMap(({ namespaceSelector }) =>
+        requirementsOf(namespaceSelector),
+      ),
+    }),
+    enforces,
+  };
+  if (guard.binding) return { kind: 'policy', binding: guard.binding.name, ...common };
+  const { subject } = guard;
+  return {
+    kind: 'webhook',
+    configuration: subject.configuration,
+    ...common,
+    failing: describeTrouble(snapshot, subject),
+  };
+}
+
+function resultOf(analysis: Analysis, judgement: Judgement): RequirementResult {
+  const { snapshot, settings } = analysis;
+  const { requirement, state, gaps, mistakes, unjudged, namespaces, guards, nearest } = judgement;
+  const { exemptions, ...asWritten } = requirement;
+  const finding = auditOf(analysis).findings.find(
+    ({ id }) => id === `${requirementUnmet.id}:${requirement.name}`,
+  );
+  const ways = waysRound(judgement, snapshot.cluster.observedAt);
+  return {
+    ...asWritten,
+    state,
+    link:
+      (settings.publicUrl ?? '') +
+      inCluster(links.requirement(requirement.name), snapshot.cluster.id),
+    finding: finding?.id,
+    accepted: finding?.accepted,
+    gaps,
+    errors: mistakes,
+    notEvaluated: unjudged,
+    notes: notesOn(snapshot, requirement, ways),
+    namespaces,
+    guards: unique([...guards, ...nearest]).map((guard) =>
+      reportedGuard(snapshot, guard, guards.includes(guard)),
+    ),
+    waysRound: ways,
+  };
+}
+
+export const requirementsDocument = memoize((analysis: Analysis): RequirementsDocument => {
+  const { snapshot, config } = analysis;
+  return {
+    ...envelopeOf(snapshot),
+    requirements: judgeRequirements(snapshot, config.requirements).map((each) =>
+      resultOf(analysis, each),
+    ),
+  };
+});
+
+/** The document as if only one requirement existed. */
+export function onlyRequirement(
+  document: RequirementsDocument,
+  name: string,
+): RequirementsDocument {
+  const requirements = document.requirements.filter((each) => each.name === name);
+  if (requirements.length > 0) return { ...document, requirements };
+  const similar = didYouMean(
+    nearMatches(
+      name,
+      document.requirements.map((each) => each.name),
+    ),
+  );
+  throw new UserError(`There is no requirement "${name}".${similar}`, 'not-found');
+}
+
+/** Throws where too little is known, since an empty suggestion would say that nothing is guarded. */
+export function suggestionFor({ snapshot }: Analysis): Requirement[] {
+  if (!snapshot.complete) {
+    throw new UserError(
+      'Partial manifests do not show what holds today. Use a live cluster, or --complete.',
+    );
+  }
+  requireInputs(snapshot, [...API_INPUTS, 'validatingwebhookconfigurations', 'namespaces']);
+  return suggestRequirements(snapshot, EVERYDAY_RESOURCES);
+}

@@ -1,0 +1,158 @@
+// Requirements that hold today. Each is drafted from a validator, and kept only if the judge finds it met.
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import { endpointName } from '@/lib/analysis/admission/endpoints';
+import { requirementsOf, selects } from '@/lib/analysis/admission/labels';
+import { allCells, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
+import { groupBy, unique, uniqueBy } from '@/lib/base/collections';
+import { derived } from '@/lib/base/derived';
+import type { Exemption, Requirement } from '@/lib/model/config/config';
+import { NAMESPACE_NAME_LABEL } from '@/lib/model/inputs/kubernetes';
+import type { LabelRequirement, LabelSelector } from '@/lib/model/snapshot/objects';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { criteriaOf, guardsIn } from './guards';
+import { judgeRequirements } from './judge';
+import type { Guard } from './judgement';
+
+/** More namespaces than this are not worth listing one by one. */
+const MAX_EXEMPT_NAMESPACES = 20;
+const REASON = 'Already so when this was pinned. Say why, or close the gap.';
+
+function selectorOf(terms: readonly LabelRequirement[]): LabelSelector {
+  return terms.length > 0 ? { matchExpressions: terms } : {};
+}
+
+/**
+ * A requirement that copied an opt-out label would let go of a namespace just as its guard did. So
+ * those that have opted out are exempted by name, and the next one is a gap.
+ */
+function scopeOf(
+  { namespaces }: Snapshot,
+  guard: Guard,
+): { selector: LabelSelector; optedOut: string[] } {
+  const terms = criteriaOf(guard).flatMap(({ namespaceSelector }) =>
+    requirementsOf(namespaceSelector),
+  );
+  const isOptOut = ({ key, operator }: LabelRequirement): boolean =>
+    key !== NAMESPACE_NAME_LABEL && (operator === 'NotIn' || operator === 'DoesNotExist');
+  const whole = selectorOf(terms);
+  if (!terms.some(isOptOut)) return { selector: whole, optedOut: [] };
+
+  const selector = selectorOf(terms.filter((term) => !isOptOut(term)));
+  const optedOut = namespaces
+    .filter(
+      ({ metadata: { labels = {} } }) =>
+        selects(selector, { labels }) && !selects(whole, { labels }),
+    )
+    .map(({ metadata }) => metadata.name);
+  return optedOut.length > MAX_EXEMPT_NAMESPACES
+    ? { selector: whole, optedOut: [] }
+    : { selector, optedOut };
+}
+
+function draftFor(snapshot: Snapshot, guard: Guard): Omit<Requirement, 'resources' | 'operations'> {
+  const { selector, optedOut } = scopeOf(snapshot, guard);
+  const labels = criteriaOf(guard)
+    .flatMap(({ namespaceSelector, objectSelector }) => [namespaceSelector, objectSelector])
+    .flatMap(requirementsOf)
+    .map(({ key }) => key);
+  const exempt = (kind: Exemption['kind'], names: readonly string[]): Exemption[] =>
+    unique(names).map((name) => ({ kind, name, reason: REASON }));
+  return {
+    name:
+      guard.name
+        .replace(/[^\w.-]+/g, '-')
+        .replace(/^[_.-]+/, '')
+        .slice(0, 240) || 'validator',
+    namespaceSelector: selector,
+    guardedBy: [guard.name],
+    allowFailOpen: guard.subject.failurePolicy === 'Ignore',
+    exemptions: [
+      ...exempt('namespace', optedOut),
+      ...exempt('label', labels),
+      ...exempt(
+        'condition',
+        guard.subject.matchConditions.map(({ name }) => name),
+      ),
+    ],
+  };
+}
+
+function cellsByGuard(snapshot: Snapshot, everyday: readonly string[]): Map<Guard, Cell[]> {
+  const pairs = allCells(snapshot).flatMap((cell) => {
+    const isEveryday = everyday.includes(cell.endpoint.api.name);
+    return guardsIn(cell, {})
+      .filter((guard) => {
+        const entry = guard.binding
+          ? cell.policies.find(({ binding }) => binding === guard.binding)
+          : cell.webhooks.find(({ webhook }) => webhook === guard.subject);
+        const rule = guard.subject.rules[entry?.verdict.match?.ruleIndex ?? -1];
+        return entry && rule && isCall(entry) && (isEveryday || !isCatchAll(rule));
+      })
+      .map((guard) => ({ guard, cell }));
+  });
+  return new Map(
+    [...groupBy(pairs, ({ guard }) => guard)].map(([guard, own]) => [
+      guard,
+      own.map(({ cell }) => cell),
+    ]),
+  );
+}
+
+/** One for each resource and operation that a validator is called for. */
+function trialsIn(snapshot: Snapshot, everyday: readonly string[]): Requirement[][] {
+  return [...cellsByGuard(snapshot, everyday)].map(([guard, cells]) => {
+    const draft = draftFor(snapshot, guard);
+    return uniqueBy(
+      cells,
+      ({ endpoint, operation }) => `${endpointName(endpoint)} ${operation}`,
+    ).map(({ endpoint, operation }) => ({
+      ...draft,
+      resources: [endpointName(endpoint)],
+      operations: [operation],
+    }));
+  });
+}
+
+/** Resources of one validator that have the same operations share a requirement. */
+function joined(trials: readonly Requirement[]): Requirement[] {
+  const byResource = [...groupBy(trials, ({ resources }) => resources.join()).values()].map(
+    (same) => ({
+      ...same[0],
+      operations: same.flatMap(({ operations }) => operations),
+    }),
+  );
+  return [...groupBy(byResource, ({ operations }) => operations.join()).values()].map((same) => ({
+    ...same[0],
+    resources: same.flatMap(({ resources }) => resources),
+  }));
+}
+
+function withDistinctNames(requirements: readonly Requirement[]): Requirement[] {
+  const taken = new Set<string>();
+  return requirements.map((requirement) => {
+    let { name } = requirement;
+    for (let nth = 2; taken.has(name); nth++) name = `${requirement.name}-${nth}`;
+    taken.add(name);
+    return { ...requirement, name };
+  });
+}
+
+/** A catch-all rule is pinned only for the `everyday` resources, or the list would hold every one. */
+export const suggestRequirements = derived(
+  (snapshot: Snapshot, everyday: readonly string[]): Requirement[] => {
+    const trials = trialsIn(snapshot, everyday);
+    const met = new Set(
+      judgeRequirements(snapshot, trials.flat())
+        .filter(({ state }) => state === 'met')
+        .map(({ requirement }) => requirement),
+    );
+    const drafts = trials.flatMap((ofGuard) => joined(ofGuard.filter((trial) => met.has(trial))));
+    const trimmed = judgeRequirements(snapshot, drafts).map(
+      ({ requirement, neededExemptions }) => ({
+        ...requirement,
+        exemptions: neededExemptions,
+      }),
+    );
+    return withDistinctNames(uniqueBy(trimmed, (each) => JSON.stringify(each)));
+  },
+);

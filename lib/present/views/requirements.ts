@@ -1,0 +1,197 @@
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import {
+  requirementsDocument,
+  suggestionFor,
+  type RequirementResult,
+} from '@/lib/analysis/report/requirements-document';
+import {
+  describeGap,
+  summarizeGaps,
+  type GapSummary,
+} from '@/lib/analysis/requirements/gap-summary';
+import { NAMESPACE_STATES, type NamespaceState } from '@/lib/analysis/requirements/judgement';
+import type { WayRound } from '@/lib/analysis/requirements/ways-round';
+import { groupBy, sortBy, sumOf } from '@/lib/base/collections';
+import { isUserError } from '@/lib/base/errors';
+import { nearMatches } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import { suggestionYaml } from '@/lib/present/exports/requirements/suggestion';
+import {
+  describeNamespaces,
+  describeRequirement,
+  describeTally,
+} from '@/lib/present/exports/requirements/wording';
+import type { Missing } from './missing';
+import { searchText, subjectName } from './parameters';
+import { defineView } from './view';
+
+/** The first few of a list that may hold thousands. */
+export interface Sample {
+  readonly names: readonly string[];
+  readonly total: number;
+}
+
+export interface RequirementSummary extends Pick<RequirementResult, 'name' | 'state' | 'accepted'> {
+  readonly statement: string;
+  readonly tally: string;
+  /** The first thing that is wrong. */
+  readonly problem?: string;
+  readonly failing: readonly string[];
+  readonly notes: readonly string[];
+}
+
+/** Namespaces that fare alike, with a state for each requirement: null where it does not apply. */
+export interface NamespaceRow extends Sample {
+  readonly states: readonly (NamespaceState | null)[];
+}
+
+export interface RequirementsView {
+  readonly summary: string;
+  /** Worst first. */
+  readonly requirements: readonly RequirementSummary[];
+  readonly rows: readonly NamespaceRow[];
+  readonly omittedRows: number;
+  readonly waysRound: readonly (WayRound & { readonly requirement: string })[];
+  readonly omittedWays: number;
+  /** Only while there are no requirements. */
+  readonly suggestion?:
+    { readonly count: number; readonly yaml: string } | { readonly problem: string };
+}
+
+export interface RequirementView
+  extends
+    RequirementSummary,
+    Pick<RequirementResult, 'finding' | 'errors' | 'notEvaluated' | 'guards' | 'waysRound'> {
+  readonly gaps: readonly (Omit<GapSummary, 'namespaces'> & { readonly namespaces: Sample })[];
+  readonly namespaces: readonly (Sample & { readonly state: NamespaceState })[];
+  readonly omittedWays: number;
+}
+
+const STATE_ORDER = ['unmet', 'unknown', 'met'] as const;
+const MAX_ROWS = 50;
+const MAX_WAYS = 100;
+
+function sampleOf(names: readonly string[], limit: number): Sample {
+  return { names: names.slice(0, limit), total: names.length };
+}
+
+function summaryOf(result: RequirementResult): RequirementSummary {
+  const { name, state, accepted, gaps, errors, notEvaluated, guards, notes } = result;
+  const [gap] = summarizeGaps(gaps);
+  return {
+    name,
+    state,
+    accepted,
+    statement: describeRequirement(result),
+    tally: describeNamespaces(result),
+    problem: errors[0] ?? (gap ? describeGap(gap) : notEvaluated[0]),
+    failing: guards.flatMap(({ failing }) => failing ?? []),
+    notes,
+  };
+}
+
+function rowsOf(results: readonly RequirementResult[], text: string): NamespaceRow[] {
+  const states = new Map<string, (NamespaceState | null)[]>();
+  for (const [index, { namespaces }] of results.entries()) {
+    for (const state of NAMESPACE_STATES) {
+      for (const name of namespaces[state].filter((each) => each.includes(text))) {
+        const row = states.get(name) ?? results.map(() => null);
+        row[index] = state;
+        states.set(name, row);
+      }
+    }
+  }
+  const worst = (row: NamespaceRow): number =>
+    NAMESPACE_STATES.findIndex((state) => row.states.includes(state));
+  const byName = sortBy(states, ([name]) => name);
+  return [...groupBy(byName, ([, row]) => row.join()).values()]
+    .map((alike) => ({
+      ...sampleOf(
+        alike.map(([name]) => name),
+        6,
+      ),
+      states: alike[0][1],
+    }))
+    .sort((a, b) => worst(a) - worst(b));
+}
+
+function suggestionIn(analysis: Analysis): RequirementsView['suggestion'] {
+  try {
+    const suggested = suggestionFor(analysis);
+    return { count: suggested.length, yaml: suggestionYaml(suggested) };
+  } catch (error) {
+    if (isUserError(error)) return { problem: error.message };
+    throw error;
+  }
+}
+
+export const requirementsView = defineView({
+  parameters: { q: searchText },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { q }): RequirementsView {
+    const { requirements } = requirementsDocument(analysis);
+    const results = STATE_ORDER.flatMap((state) =>
+      requirements.filter((each) => each.state === state),
+    );
+    const rows = rowsOf(results, q);
+    const ways = results
+      .flatMap(({ name, waysRound: own }) =>
+        own.slice(0, MAX_WAYS).map((way) => ({ ...way, requirement: name })),
+      )
+      .slice(0, MAX_WAYS);
+    return {
+      summary: describeTally(results),
+      requirements: results.map(summaryOf),
+      rows: rows.slice(0, MAX_ROWS),
+      omittedRows: Math.max(0, rows.length - MAX_ROWS),
+      waysRound: ways,
+      omittedWays: sumOf(results, (each) => each.waysRound.length) - ways.length,
+      suggestion: results.length === 0 ? suggestionIn(analysis) : undefined,
+    };
+  },
+});
+
+export const requirementView = defineView({
+  parameters: { name: subjectName, q: searchText },
+  needsAnyOf: CONFIGURATION_INPUTS,
+  build({ analysis }, { name, q }): RequirementView | Missing {
+    const { requirements } = requirementsDocument(analysis);
+    const result = requirements.find((each) => each.name === name);
+    if (!result) {
+      const similar = nearMatches(
+        name,
+        requirements.map((each) => each.name),
+      );
+      return {
+        missing: 'No such requirement',
+        explanation: `This Hookscope has no requirement called "${name}".`,
+        suggestions: [
+          ...similar.map((label) => ({ label, href: links.requirement(label) })),
+          { label: 'All requirements', href: links.requirements() },
+        ],
+      };
+    }
+    const { finding, errors, notEvaluated, guards, gaps, namespaces, waysRound: ways } = result;
+    return {
+      ...summaryOf(result),
+      finding,
+      errors,
+      notEvaluated,
+      guards,
+      gaps: summarizeGaps(gaps).map((gap) => ({
+        ...gap,
+        namespaces: sampleOf(gap.namespaces, 12),
+      })),
+      namespaces: NAMESPACE_STATES.map((state) => ({
+        state,
+        ...sampleOf(
+          namespaces[state].filter((each) => each.includes(q)),
+          60,
+        ),
+      })).filter(({ total }) => total > 0),
+      waysRound: ways.slice(0, MAX_WAYS),
+      omittedWays: Math.max(0, ways.length - MAX_WAYS),
+    };
+  },
+});
