@@ -33,6 +33,11 @@ export function ComparisonResult({
       {!policiesCompared && (
         <Notice tone="warning">Admission policies could not be read, and were not compared.</Notice>
       )}
+      {!view.namespacesCompared && (
+        <Notice tone="info">
+          Not all namespaces are known, so others may have gained or lost a guard.
+        </Notice>
+      )}
       <Section title="Coverage">
         <div className="card p-3">
           {effects.length > 0 ? <EffectList effects={effects} /> : 'No change.'}

@@ -8,7 +8,10 @@ import { SeverityBadge } from './SeverityBadge';
 
 interface Props {
   title: string;
-  findings: readonly Pick<FindingSummary, 'id' | 'title' | 'severity' | 'message' | 'accepted'>[];
+  findings: readonly Pick<
+    FindingSummary,
+    'id' | 'title' | 'severity' | 'message' | 'accepted' | 'team'
+  >[];
   level?: 2 | 3;
   /** They no longer fire, so they are drawn quietly. */
   areResolved?: boolean;
@@ -44,6 +47,7 @@ export function FindingList({ title, findings, level, areResolved }: Props): Rea
               </AppLink>
               <p className="wrap-anywhere">{finding.message}</p>
               {hasTwin(finding.message) && <p className="name text-muted">{finding.id}</p>}
+              {finding.team && <p className="wrap-anywhere text-muted">Team: {finding.team}</p>}
               {finding.accepted && <p>Accepted: {finding.accepted.reason}</p>}
             </div>
           </li>

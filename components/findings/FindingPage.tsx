@@ -48,6 +48,28 @@ function Related({ subjects, resources }: FindingView): ReactNode {
   );
 }
 
+/** The contact comes from `hookscope.yaml`, which admits only http, https and mailto. */
+function Team({ team, contact }: FindingView): ReactNode {
+  if (!team) return null;
+  return (
+    <Section title="Team">
+      <div className="card px-3 py-2 wrap-anywhere">
+        <AppLink href={links.findings({ team })} className="link block py-1">
+          {team}
+        </AppLink>
+        {contact && (
+          <p className="py-1">
+            Contact:{' '}
+            <a href={contact} rel="noreferrer" className="link">
+              {contact.replace(/^mailto:/, '')}
+            </a>
+          </p>
+        )}
+      </div>
+    </Section>
+  );
+}
+
 function Finding({ finding }: { finding: FindingView }): ReactNode {
   const {
     id,
@@ -126,6 +148,7 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
           </Section>
         </div>
         <div className="min-w-0 space-y-5">
+          <Team {...finding} />
           {failures && <Blocked {...failures} />}
           <Section title="Affected objects">
             <Related {...finding} />

@@ -10,6 +10,7 @@ import { Page } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { usePageView } from '@/lib/client/queries';
+import { useUrlQuery } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 import type { FindingsView } from '@/lib/present/views/findings';
 import { FindingList } from './FindingList';
@@ -40,12 +41,17 @@ function NoFindings({ total, notEvaluated }: FindingsView): ReactNode {
 
 export function FindingsPage(): ReactNode {
   const query = usePageView('findings', { keepPrevious: true });
+  const teams = query.data?.teams ?? [];
+  const { team } = useUrlQuery();
   return (
     <Page title="Findings">
       <div className="flex flex-wrap gap-2">
         <UrlInput name="q" label="Filter by webhook, resource or text" />
         <UrlSelect name="severity" label="Severity" any="Any severity" options={SEVERITIES} />
         <UrlSelect name="check" label="Check" any="Any check" options={query.data?.checks ?? []} />
+        {(teams.length > 0 || team) && (
+          <UrlSelect name="team" label="Team" any="Any team" options={teams} />
+        )}
         <ExportMenu page="findings" />
       </div>
       <Loaded query={query}>

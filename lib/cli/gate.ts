@@ -6,6 +6,7 @@ import type { Finding } from '@/lib/analysis/report/findings';
 import { UserError } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/words';
 import { isAboutUnrecorded } from '@/lib/model/snapshot/input-messages';
+import type { Diff } from '@/lib/questions/diff/diff';
 import { EXIT } from './output';
 
 export interface GateOptions {
@@ -41,4 +42,9 @@ export function applyGate(
     failOn !== 'never' &&
     findings.some(({ severity, accepted }) => !accepted && isAtLeast(severity, failOn));
   process.exitCode = fails ? EXIT.findings : EXIT.done;
+}
+
+/** Fails on whatever a diff lists under "Coverage lost". */
+export function applyCoverageGate({ news }: Pick<Diff, 'news'>): void {
+  if (news.some(({ kind }) => kind === 'lost')) process.exitCode = EXIT.findings;
 }

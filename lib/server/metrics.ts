@@ -6,6 +6,7 @@ import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { reportOf } from '@/lib/analysis/report/report';
+import { groupBy, unique } from '@/lib/base/collections';
 import { INPUT_STATES, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 
 interface Sample {
@@ -30,6 +31,12 @@ const METRICS: readonly Metric[] = [
     help: 'Findings that have not been accepted.',
     labels: ['check', 'severity'],
     samples: (analysis) => findingCounts(analysis, { accepted: false }),
+  },
+  {
+    name: 'hookscope_team_findings',
+    help: 'Findings that have not been accepted, by team. The team is empty for those that have none.',
+    labels: ['team', 'check', 'severity'],
+    samples: teamCounts,
   },
   {
     name: 'hookscope_accepted_findings',
@@ -101,6 +108,23 @@ function findingCounts(analysis: Analysis, { accepted }: { accepted: boolean }):
       value: ofCheck.filter((finding) => finding.severity === severity).length,
     }));
   });
+}
+
+/** Past the cap a finding loses its team, and not its alert. The worst findings come first. */
+function teamCounts(analysis: Analysis): Sample[] {
+  const findings = reportOf(analysis).findings.filter(({ accepted }) => !accepted);
+  const named = new Set(
+    unique(findings.flatMap(({ team }) => team ?? [])).slice(0, MAX_NAMED_SERIES),
+  );
+  const labels = findings.map(({ team = '', check, severity }) => ({
+    team: named.has(team) ? team : '',
+    check,
+    severity,
+  }));
+  return [...groupBy(labels, (each) => JSON.stringify(each)).values()].map((alike) => ({
+    labels: alike[0],
+    value: alike.length,
+  }));
 }
 
 function failingSamples({ snapshot }: Analysis): Sample[] {

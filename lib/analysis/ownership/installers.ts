@@ -8,6 +8,8 @@ export interface Installer {
   readonly tool: 'Argo CD' | 'Flux' | 'Helm' | 'OLM' | 'Addon manager' | 'Provider';
   /** Such as "Argo CD application shop". */
   readonly name: string;
+  /** What it installed this as: `namespace/name`, or the name of an Argo CD application. */
+  readonly release?: string;
   /** The label, annotation or field manager that shows it. */
   readonly evidence: string;
   /** When it undoes a change made by hand. Unset if it has been told to leave the object alone. */
@@ -21,6 +23,7 @@ export function argoCdOf(configuration: Configuration): Installer | undefined {
   const claim = (application: string | undefined, evidence: string): Installer => ({
     tool: 'Argo CD',
     name: application ? `Argo CD application ${application}` : 'Argo CD',
+    release: application,
     evidence,
     reverts: 'on its next sync, or within seconds with self-heal',
   });
@@ -63,6 +66,7 @@ function flux({ object }: Configuration): Installer | undefined {
     return {
       tool: 'Flux',
       name: `Flux ${kind} ${qualified(namespace, name)}`,
+      release: qualified(namespace, name),
       evidence: `label ${prefix}/name`,
       reverts,
     };
@@ -99,6 +103,7 @@ function helm(configuration: Configuration): Installer | undefined {
   return {
     tool: 'Helm',
     name: `Helm release ${qualified(namespace, name)}`,
+    release: qualified(namespace, name),
     evidence: 'annotation meta.helm.sh/release-name',
     reverts: whenHelmReverts(configuration),
   };
@@ -110,6 +115,7 @@ function olm({ object }: Configuration): Installer | undefined {
   return {
     tool: 'OLM',
     name: `OLM operator ${qualified(namespace, name)}`,
+    release: qualified(namespace, name),
     evidence: 'label olm.owner',
     // OLM checks only that a configuration with its labels exists, so it does not notice an edit.
     reverts:

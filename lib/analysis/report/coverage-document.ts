@@ -4,6 +4,7 @@ import { cellsIn, isCall, type Cell, type Role } from '@/lib/analysis/coverage/c
 import { summarizeOutcome, type OutcomeSummary } from '@/lib/analysis/outcome/describe';
 import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
 import { groupBy } from '@/lib/base/collections';
+import type { FailurePolicy } from '@/lib/model/inputs/kubernetes';
 import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
 import {
   refOf,
@@ -30,6 +31,7 @@ export interface CoveredOperation {
   readonly outcome: OutcomeSummary;
   readonly calls: readonly (Call & {
     readonly conditional: boolean;
+    readonly failurePolicy: FailurePolicy;
     /** It matches, but every request is refused before the call is made. */
     readonly unreached?: true;
   })[];
@@ -40,6 +42,7 @@ export interface CoveredOperation {
   readonly refused: readonly WebhookRef[];
   readonly policies: readonly (PolicyRef & {
     readonly actions: readonly string[];
+    readonly failurePolicy: FailurePolicy;
     readonly conditional: boolean;
   })[];
 }
@@ -79,6 +82,7 @@ function coveredOperation(
     calls: webhooks.filter(isCall).map((turn) => ({
       ...callOf(turn.webhook, turn.verdict),
       conditional: turn.role === 'conditional',
+      failurePolicy: turn.webhook.failurePolicy,
       ...(!isAttempted(turn) && { unreached: true }),
     })),
     bypassed: playing('bypassed'),
@@ -89,6 +93,7 @@ function coveredOperation(
       policy: policy.name,
       binding: binding.name,
       actions: binding.actions,
+      failurePolicy: policy.failurePolicy,
       conditional: role === 'conditional',
     })),
   };

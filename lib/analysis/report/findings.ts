@@ -8,8 +8,9 @@ import { inCluster, links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Analysis } from './analysis';
 import { escapesFrom } from './escapes';
+import { assignmentOf, type Assignment } from './teams';
 
-export interface Finding extends CheckFinding {
+export interface Finding extends CheckFinding, Assignment {
   readonly link: string;
   /** From when it has been firing. Only a server knows. */
   readonly since?: string;
@@ -118,6 +119,7 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
     return {
       ...finding,
       ...sinceOf(finding, analysis),
+      ...assignmentOf(finding.subjects, analysis),
       link: (settings.publicUrl ?? '') + inCluster(links.finding(finding.id), snapshot.cluster.id),
       wayOut: escapesFrom(analysis, finding),
       runbook: runbookOf(finding, config),

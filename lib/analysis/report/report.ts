@@ -81,3 +81,15 @@ export function onlyChecks(report: Report, ids: readonly string[]): Report {
     ),
   };
 }
+
+/** The report with only these teams' findings. A check that did not run may hide one of theirs, and stays. */
+export function onlyTeams(report: Report, teams: readonly string[]): Report {
+  const findings = report.findings.filter(({ team }) => team && teams.includes(team));
+  return {
+    ...report,
+    findings,
+    staleAcceptances: report.staleAcceptances.filter(({ finding }) =>
+      findings.some(({ id }) => id === finding),
+    ),
+  };
+}

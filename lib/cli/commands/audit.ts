@@ -12,6 +12,7 @@ import { invalidManifests } from '@/lib/sources/files/invalid';
 interface AuditOptions extends SourceOptions, GateOptions {
   readonly output: keyof typeof REPORT_FORMATS;
   readonly check?: readonly string[];
+  readonly team?: readonly string[];
 }
 
 export function auditCommand(): Command {
@@ -19,6 +20,7 @@ export function auditCommand(): Command {
     .description('list the findings')
     .addOption(outputOption('text', 'json', 'markdown', 'sarif', 'csv'))
     .option('--check <id>', 'report only this check; repeatable', collect)
+    .option('--team <name>', "report only this team's findings; repeatable", collect)
     .addOption(observeOption())
     .action(audit);
 }
@@ -34,17 +36,27 @@ async function requireKnownChecks(ids: readonly string[]): Promise<void> {
 async function audit(options: AuditOptions): Promise<void> {
   if (options.check) await requireKnownChecks(options.check);
   // The checks load while the cluster answers.
-  const [analysis, { onlyChecks, reportOf }, { REPORT_FORMATS }, { filteredReport }] =
-    await Promise.all([
-      readAnalysis({ ...options, keepGoing: true }),
-      import('@/lib/analysis/report/report'),
-      import('@/lib/present/exports/formats'),
-      import('@/lib/present/exports/caveats'),
-    ]);
+  const [
+    analysis,
+    { onlyChecks, onlyTeams, reportOf },
+    { requireKnownTeam },
+    { REPORT_FORMATS },
+    { filteredReport },
+  ] = await Promise.all([
+    readAnalysis({ ...options, keepGoing: true }),
+    import('@/lib/analysis/report/report'),
+    import('@/lib/analysis/report/teams'),
+    import('@/lib/present/exports/formats'),
+    import('@/lib/present/exports/caveats'),
+  ]);
+  for (const team of options.team ?? []) requireKnownTeam(team, analysis);
   const whole = reportOf(analysis);
-  const report = options.check ? onlyChecks(whole, options.check) : whole;
+  const ofChecks = options.check ? onlyChecks(whole, options.check) : whole;
+  const report = options.team ? onlyTeams(ofChecks, options.team) : ofChecks;
   print(
-    REPORT_FORMATS[options.output](filteredReport(whole, report, { check: options.check?.join() })),
+    REPORT_FORMATS[options.output](
+      filteredReport(whole, report, { check: options.check?.join(), team: options.team?.join() }),
+    ),
   );
   if (analysis.capture.invalid) throw invalidManifests(analysis.capture.invalid);
   applyGate(options, report.findings, report.notEvaluated);

@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { UserError } from '@/lib/base/errors';
-import { applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
+import { applyCoverageGate, applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
 import { outputOption, print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import {
@@ -15,6 +15,7 @@ import type { Scenario } from '@/lib/questions/what-if/what-if';
 
 interface DiffOptions extends SourceOptions, GateOptions, Scenario {
   readonly output: 'text' | 'json' | 'markdown';
+  readonly failOnLostCoverage?: boolean;
   readonly against?: string;
   readonly proposed?: readonly string[];
 }
@@ -46,6 +47,7 @@ export function diffCommand(): Command {
         'judge the source under another release, such as 1.37',
       ).conflicts(['against', 'proposed']),
     )
+    .option('--fail-on-lost-coverage', 'exit 1 if any coverage is lost, whatever --fail-on says')
     .addOption(outputOption('text', 'json', 'markdown'))
     .action((options: DiffOptions) =>
       options.without || options.kubernetes !== undefined ? suppose(options) : compare(options),
@@ -67,6 +69,7 @@ async function suppose(options: DiffOptions): Promise<void> {
   );
   const unknown = result.whatIf.unknown.map((reason) => ({ check: '--without', reason }));
   applyGate(options, result.findings.new, [...result.notEvaluated, ...unknown]);
+  if (options.failOnLostCoverage) applyCoverageGate(result);
 }
 
 async function compare(options: DiffOptions): Promise<void> {
@@ -99,4 +102,5 @@ async function compare(options: DiffOptions): Promise<void> {
       : { text: diffText, markdown: diffMarkdown }[options.output](result),
   );
   applyGate(options, result.findings.new, result.notEvaluated);
+  if (options.failOnLostCoverage) applyCoverageGate(result);
 }

@@ -18,11 +18,12 @@ export function renderCsv(
   const note = caveatsOf(document).join(' ');
   // Spreadsheets skip leading spaces before they look for a formula.
   const cellOf = (text = ''): string => printable(text).trimStart();
-  const noteCell = cellOf(note);
   const lines: readonly Row[] =
     rows.length === 0 && note ? [{ cluster: document.cluster.id }] : rows;
-  const cells = lines.map((row) => [...columns.map((column) => cellOf(row[column])), noteCell]);
-  return stringify([[...columns, 'note'], ...cells], {
+  const cells = lines.map((row) =>
+    columns.map((column) => cellOf(column === 'note' ? note : row[column])),
+  );
+  return stringify([columns, ...cells], {
     escape_formulas: true,
     quoted_match: /[;]/,
   });
@@ -33,21 +34,38 @@ export function reportCsv(report: Exported<Report>): string {
   const { cluster, findings, notEvaluated } = report;
   return renderCsv(
     report,
-    ['cluster', 'severity', 'check', 'id', 'subjects', 'message', 'fix', 'accepted', 'location'],
     [
-      ...findings.map(({ severity, check, id, subjects, message, fix, accepted, location }) => ({
-        cluster: cluster.id,
-        severity,
-        check,
-        id,
-        subjects: subjects
-          .map(({ kind, name, webhook }) => [kind, name, webhook].filter(Boolean).join('/'))
-          .join(' '),
-        message,
-        fix: fix.summary,
-        accepted: accepted?.reason,
-        location: location && `${location.file}:${location.line}`,
-      })),
+      'cluster',
+      'severity',
+      'check',
+      'id',
+      'subjects',
+      'message',
+      'fix',
+      'accepted',
+      'location',
+      'note',
+      'team',
+      'contact',
+    ],
+    [
+      ...findings.map(
+        ({ severity, check, id, subjects, message, fix, accepted, location, team, contact }) => ({
+          cluster: cluster.id,
+          severity,
+          check,
+          id,
+          subjects: subjects
+            .map(({ kind, name, webhook }) => [kind, name, webhook].filter(Boolean).join('/'))
+            .join(' '),
+          message,
+          fix: fix.summary,
+          accepted: accepted?.reason,
+          team,
+          contact,
+          location: location && `${location.file}:${location.line}`,
+        }),
+      ),
       ...notEvaluated.map(({ check, reason }) => ({
         cluster: cluster.id,
         severity: 'not evaluated',
@@ -67,13 +85,14 @@ function entriesOf({ calls, bypassed, refused, undecided, policies }: CoveredOpe
     ...bypassed.map((ref) => ({ ...ref, state: 'bypassed' })),
     ...refused.map((ref) => ({ ...ref, state: 'refused' })),
     ...undecided.map((ref) => ({ ...ref, state: 'unknown' })),
-    ...policies.map(({ type, policy, binding, actions, conditional }) => {
+    ...policies.map(({ type, policy, binding, actions, conditional, failurePolicy }) => {
       const state = conditional ? 'conditional' : 'called';
       return {
         type,
         policy,
         binding,
         actions: actions.join(' '),
+        failurePolicy,
         state: enforces({ type, actions }) ? state : 'not enforced',
       };
     }),
@@ -106,8 +125,10 @@ export function coverageCsv(document: Exported<CoverageDocument>): string {
       'sentVersion',
       'policy',
       'outcome',
+      'note',
       'binding',
       'actions',
+      'failurePolicy',
     ],
     document.rows.flatMap(({ operations, ...endpoint }) =>
       Object.entries(operations).flatMap(([operation, covered]) =>

@@ -1,14 +1,14 @@
 import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
-import { capitalize } from '@/lib/base/words';
+import { capitalize, listOf, sentences } from '@/lib/base/words';
 import type { Diff } from '@/lib/questions/diff/diff';
 import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
 import { caveatsOf, type Exported } from './caveats';
 import { markdownBlock, markdownLink, markdownText } from './escape';
+import { subjectNames, summaryBlocks, titleOf } from './markdown-summary';
 import { whatIfDiffSections } from './what-if';
 import {
   describeAcceptance,
-  describeCounts,
   describeDiff,
   describeNotEvaluated,
   describeSides,
@@ -35,25 +35,26 @@ function section(title: string, items: readonly string[]): Blocks {
   return items.length > 0 ? [`## ${title}`, bullets(items)] : [];
 }
 
-function findingBlocks({
-  id,
-  severity,
-  message,
-  evidence,
-  fix,
-  accepted,
-  location,
-  link,
-  runbook,
-}: Finding): Blocks {
+function teamLine({ team, contact }: Finding): string | undefined {
+  return (
+    team &&
+    sentences(`**Team.** ${markdownText(team)}`, contact && `(${markdownLink('contact', contact)})`)
+  );
+}
+
+function findingBlocks(finding: Finding): Blocks {
+  const { id, severity, message, evidence, fix, accepted, location, link, runbook } = finding;
+  const title = markdownText(`${titleOf(finding)}: ${listOf(subjectNames([finding]))}`);
   const advice = [fix.summary, fix.withheld, fix.risk, fix.revertedBy].filter(Boolean).join(' ');
   return [
-    `### ${capitalize(accepted ? 'accepted' : severity)}: ${markdownText(id)}`,
+    `### ${capitalize(accepted ? 'accepted' : severity)}. ${title}`,
     markdownText(message),
+    teamLine(finding),
     accepted && markdownText(describeAcceptance(accepted)),
     bullets([
       ...evidence.map(({ field, value }) => `${field}: ${value}`),
       ...(location ? [`${location.file}:${location.line}`] : []),
+      `Finding id: ${id}`,
     ]),
     `**Fix.** ${markdownText(advice)}`,
     ...(fix.commands ?? []).flatMap(({ run, undo }) => [
@@ -71,13 +72,14 @@ export function reportMarkdown(report: Exported<Report>): string {
   return render([
     `# Webhook audit of ${markdownText(describeSource(report.cluster))}`,
     ...warnings(caveatsOf(report)),
-    `${describeCounts(report.findings)}${report.filter ? ' match the filter' : ''}.`,
+    ...summaryBlocks(report),
     report.findings.length > 0 ? '## Findings' : undefined,
     ...report.findings.flatMap(findingBlocks),
     ...section(
       'Acceptances to tidy up',
       report.staleAcceptances.map(({ message }) => message),
     ),
+    ...section('Invalid, and not audited', report.invalid ?? []),
     ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
   ]);
 }

@@ -51,11 +51,12 @@ function physicalLocationOf({ location, subjects: [subject] }: Finding, cluster:
 }
 
 function resultOf(finding: Finding, cluster: string): object {
-  const { id, check, severity, message, subjects, fix } = finding;
+  const { id, check, severity, message, subjects, fix, team, contact } = finding;
   return {
     ruleId: check,
     level: LEVELS[severity],
     message: messageOf(`${message} ${fix.summary}`),
+    properties: team && { team, contact },
     partialFingerprints: {
       'hookscopeFindingId/v1': id,
       // The only one that GitHub tells alerts apart by.

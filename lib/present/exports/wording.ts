@@ -87,7 +87,12 @@ export function newsSections({ news }: Diff): Section[] {
 }
 
 /** The sections of a diff that follow its new findings. */
-export function laterSections({ findings, notEvaluated, policiesCompared }: Diff): Section[] {
+export function laterSections({
+  findings,
+  notEvaluated,
+  policiesCompared,
+  namespacesCompared,
+}: Diff): Section[] {
   const brief = ({ severity, id }: Finding): string => `${severity} ${id}`;
   return [
     { title: 'Resolved findings', items: findings.resolved.map(brief) },
@@ -102,6 +107,9 @@ export function laterSections({ findings, notEvaluated, policiesCompared }: Diff
         ...(policiesCompared
           ? []
           : ['Admission policies could not be read, and were not compared.']),
+        ...(namespacesCompared
+          ? []
+          : ['Not all namespaces are known, so others may have gained or lost a guard.']),
       ],
     },
   ];

@@ -8,6 +8,7 @@ import type { Comparison } from '@/lib/questions/diff/compare';
 import { cellKey, type CoverageChange } from '@/lib/questions/diff/coverage-changes';
 import type { EffectSentence } from '@/lib/questions/diff/describe-effect';
 import { diff, type Diff } from '@/lib/questions/diff/diff';
+import { withStakes } from '@/lib/questions/diff/stakes';
 import { titled, type FindingView } from './findings';
 import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { subjectName } from './parameters';
@@ -16,7 +17,10 @@ import { defineView } from './view';
 /** Whole, because one that is not firing now has no page. */
 export type ComparedFinding = FindingView & { readonly isFiring: boolean };
 
-export interface ComparisonView extends Pick<Diff, 'notes' | 'notEvaluated' | 'policiesCompared'> {
+export interface ComparisonView extends Pick<
+  Diff,
+  'notes' | 'notEvaluated' | 'policiesCompared' | 'namespacesCompared'
+> {
   readonly caption: string;
   readonly effects: readonly EffectSentence[];
   readonly findings: Readonly<Record<keyof Diff['findings'], readonly ComparedFinding[]>>;
@@ -30,9 +34,15 @@ export function comparisonView(
   caption: string,
   current: Analysis = comparison.before,
 ): ComparisonView {
-  const { notes, news, coverage, findings, notEvaluated, policiesCompared } = diff(comparison);
-  const losses = [...coverage.lost, ...coverage.narrowed];
-  const gains = [...coverage.gained, ...coverage.widened];
+  const { notes, news, coverage, findings, notEvaluated, policiesCompared, namespacesCompared } =
+    diff(comparison);
+  const { before, after } = comparison;
+  const losses = withStakes([...coverage.lost, ...coverage.narrowed], before.snapshot).filter(
+    ({ idle }) => idle !== 'audit-only',
+  );
+  const gains = withStakes([...coverage.gained, ...coverage.widened], after.snapshot).filter(
+    ({ idle }) => !idle,
+  );
   const keysOf = (changes: readonly CoverageChange[]): Set<string> =>
     new Set(changes.map((each) => `${cellKey(each, each.operation)} ${each.type}`));
   const [lost, gained] = [keysOf(losses), keysOf(gains)];
@@ -47,13 +57,13 @@ export function comparisonView(
     isFiring: firing.has(finding.id),
   });
 
-  const { after } = comparison;
   return {
     caption,
     notes,
     effects: news,
     notEvaluated,
     policiesCompared,
+    namespacesCompared,
     findings: {
       new: findings.new.map(compared),
       resolved: findings.resolved.map(compared),

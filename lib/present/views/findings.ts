@@ -8,12 +8,22 @@ import { memoize } from '@/lib/base/memoize';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { absentFinding, findingsNear } from './absent-finding';
 import type { Missing } from './missing';
-import { checkOrFamily, oneOf, searchText, subjectName, type ParametersOf } from './parameters';
+import {
+  checkOrFamily,
+  oneOf,
+  optionalText,
+  searchText,
+  subjectName,
+  type ParametersOf,
+} from './parameters';
 import { isMentionedIn, isSoughtResource, readPastedName } from './pasted-name';
 import { defineView } from './view';
 
 /** A finding as a line in a list. */
-export type FindingSummary = Pick<Finding, 'id' | 'check' | 'severity' | 'message' | 'accepted'> & {
+export type FindingSummary = Pick<
+  Finding,
+  'id' | 'check' | 'severity' | 'message' | 'accepted' | 'team'
+> & {
   readonly title: string;
 };
 
@@ -22,6 +32,8 @@ export interface FindingsView extends Omit<Audit, 'findings'> {
   readonly total: number;
   /** The checks that have findings, for the filter. */
   readonly checks: readonly string[];
+  /** Likewise. */
+  readonly teams: readonly string[];
 }
 
 export type FindingView = Finding & { readonly title: string };
@@ -32,8 +44,8 @@ export function titled(finding: Finding): FindingView {
 }
 
 export function summarize(finding: Finding): FindingSummary {
-  const { id, check, severity, message, accepted, title } = titled(finding);
-  return { id, check, severity, message, accepted, title };
+  const { id, check, severity, message, accepted, title, team } = titled(finding);
+  return { id, check, severity, message, accepted, title, team };
 }
 
 /** A test for the `flag` and `check` filters, which take a check's id or a family. */
@@ -46,12 +58,13 @@ export function flagFilter(flag: string | undefined): (finding: Pick<Finding, 'c
 export const FINDING_FILTERS = {
   severity: oneOf('severity', SEVERITIES),
   check: checkOrFamily,
+  team: optionalText,
   q: searchText,
 };
 
 export function filterFindings(
   analysis: Analysis,
-  { severity, check, q = '' }: Partial<ParametersOf<typeof FINDING_FILTERS>>,
+  { severity, check, team, q = '' }: Partial<ParametersOf<typeof FINDING_FILTERS>>,
 ): Finding[] {
   const sought = readPastedName(analysis.snapshot, q);
   const mentions = ({ id, message, subjects, resources }: Finding): boolean =>
@@ -64,6 +77,7 @@ export function filterFindings(
     ]);
   return auditOf(analysis)
     .findings.filter(flagFilter(check))
+    .filter((finding) => !team || finding.team === team)
     .filter((finding) => (!severity || finding.severity === severity) && mentions(finding));
 }
 
@@ -76,6 +90,7 @@ export const findingsView = defineView({
       findings: filterFindings(analysis, filters).map(summarize),
       total: findings.length,
       checks: [...groupBy(findings, ({ check }) => check).keys()].sort(),
+      teams: unique(findings.flatMap(({ team }) => team ?? [])).sort(),
       notEvaluated: notEvaluated.filter(flagFilter(filters.check)),
       staleAcceptances,
     };

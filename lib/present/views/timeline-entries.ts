@@ -40,6 +40,7 @@ export interface GapView extends Omit<GapEntry, 'input'> {
 export type EntryView = ChangeView | GapView;
 
 function linkTo({ kind, name }: ObjectChange): string {
+  if (kind === 'Namespace') return links.matrix({ namespace: name });
   return objectLink(kind, name) ?? links.webhooks({ q: name });
 }
 

@@ -1,6 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { requirementsOf } from '@/lib/analysis/admission/labels';
 import { indexBy, unique } from '@/lib/base/collections';
+import type { Labels } from '@/lib/model/snapshot/objects';
 import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { guardsOf } from '@/lib/questions/diff/guards';
+import { crosses, relabelledNamespaces } from '@/lib/questions/diff/namespaces';
 import { authorOf, creatorOf } from './authors';
 import { backendChanges } from './backend-changes';
 import type { FieldChange, ObjectChange } from './entry';
@@ -79,6 +83,27 @@ function changeOf({
   return { kind, name, action: 'changed', managers: unique(managers), fields };
 }
 
+/** Namespaces are relabelled all day. Only a label that moves one past a selector is news. */
+function namespaceChanges(before: Snapshot, after: Snapshot): ObjectChange[] {
+  return relabelledNamespaces(before, after).flatMap((namespace) => {
+    const { name, earlier, now } = namespace;
+    const keys = guardsOf(after)
+      .filter((guard) => crosses(namespace, guard))
+      .flatMap(({ namespaceSelector }) => requirementsOf(namespaceSelector).map(({ key }) => key));
+    const labelIn = (labels: Labels, key: string): string | undefined =>
+      Object.hasOwn(labels, key) ? `${key}=${labels[key]}` : undefined;
+    const fields = unique(keys)
+      .map((key) => ({
+        field: 'metadata.labels',
+        from: labelIn(earlier, key),
+        to: labelIn(now, key),
+      }))
+      .filter(({ from, to }) => from !== to);
+    if (fields.length === 0) return [];
+    return { kind: 'Namespace', name, action: 'changed', managers: [null], fields };
+  });
+}
+
 export function objectChanges(before: Snapshot, after: Snapshot): ObjectChange[] {
   // An input that was just loaded, or just lost, has not changed in the cluster.
   const isComparable = ({ either: { inputs } }: Pair<TrackedObject>): boolean =>
@@ -91,6 +116,7 @@ export function objectChanges(before: Snapshot, after: Snapshot): ObjectChange[]
   ];
   return [
     ...touched.filter(isComparable).flatMap((pair) => changeOf(pair) ?? []),
+    ...namespaceChanges(before, after),
     ...backendChanges(before, after),
   ];
 }

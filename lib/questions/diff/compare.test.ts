@@ -50,9 +50,9 @@ describe('a renamed webhook', () => {
       expect.stringContaining(
         `v1 widgets.shop.acme.dev are no longer validated by ${OLD} on UPDATE`,
       ),
+      `Requests now pass when ${NEW} fails.`,
       expect.stringContaining(`now bypass ${NEW} on CREATE`),
       RENAMED,
-      `Requests now pass when ${NEW} fails.`,
     ]);
     expect(checks(result.findings.new)).toEqual(['match-policy-exact']);
   });

@@ -8,18 +8,16 @@ import {
 } from '@/lib/analysis/coverage/coverage';
 import type { PolicyRef } from '@/lib/analysis/report/coverage-document';
 import { groupBy, indexBy } from '@/lib/base/collections';
-import { POLICY_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import {
-  backendName,
   refOf,
-  unknownInputs,
   WEBHOOK_TYPES,
-  webhookKey,
   type Snapshot,
   type WebhookRef,
   type WebhookType,
 } from '@/lib/model/snapshot/snapshot';
+import { guardChanges, type GuardChanges } from './guard-changes';
+import { canComparePolicies, identitiesOf } from './guards';
 import { renamesBetween, type Renames } from './renames';
 
 export interface CoverageChange extends Address {
@@ -33,7 +31,7 @@ export interface CoverageChange extends Address {
   readonly unguarded: boolean;
 }
 
-export interface CoverageChanges {
+export interface CoverageChanges extends GuardChanges {
   readonly lost: readonly CoverageChange[];
   readonly gained: readonly CoverageChange[];
   /** Still called, but now only where a selector or condition allows. */
@@ -47,10 +45,9 @@ export interface CoverageChanges {
 }
 
 /** A webhook or a bound policy, in one cell. */
-interface Guard {
+interface Entry {
   readonly ref: WebhookRef | PolicyRef;
   readonly role: Role;
-  /** Two guards that share one of these are the same: a webhook can be renamed, move, or change its backend. */
   readonly identities: readonly string[];
 }
 
@@ -89,33 +86,26 @@ function addressOf({ endpoint: { group, resource, subresource, version } }: Cell
   return { group, resource, subresource, version };
 }
 
-export function canComparePolicies(...sides: readonly Snapshot[]): boolean {
-  return sides.every((snapshot) => unknownInputs(snapshot, POLICY_INPUTS).length === 0);
-}
-
-function guardsOf(
+function entriesOf(
   cell: Cell | undefined,
   type: WebhookType,
   policyEntries: readonly PolicyEntry[],
   renames?: Renames,
-): Guard[] {
+): Entry[] {
   const webhooks = (cell?.webhooks ?? []).map(({ webhook, role }) => ({
     ref: refOf(webhook),
     role,
-    identities: [
-      webhookKey(renames?.get(webhookKey(webhook))?.now ?? webhook),
-      `${webhook.webhook} at ${backendName(webhook.backend)}`,
-    ],
+    identities: identitiesOf(webhook, renames),
   }));
   const policies = policyEntries.map(({ policy, binding, role }) => ({
     ref: { type: policy.type, policy: policy.name, binding: binding.name },
     role,
-    identities: [`policy ${policy.name}`],
+    identities: identitiesOf(policy),
   }));
   return [...webhooks, ...policies].filter(({ ref }) => ref.type === type);
 }
 
-function passing(test: Test, guards: readonly Guard[], otherSide: readonly Guard[]): Guard[] {
+function passing(test: Test, guards: readonly Entry[], otherSide: readonly Entry[]): Entry[] {
   const byIdentity = groupBy(
     otherSide.flatMap(({ role, identities }) => identities.map((identity) => ({ identity, role }))),
     ({ identity }) => identity,
@@ -157,8 +147,8 @@ function isUnguarded({ webhooks, policies }: Cell, type: WebhookType): boolean {
 interface Lane {
   readonly cell: Cell;
   readonly type: WebhookType;
-  readonly earlier: readonly Guard[];
-  readonly now: readonly Guard[];
+  readonly earlier: readonly Entry[];
+  readonly now: readonly Entry[];
 }
 
 function versionsOnlyIn(cells: CellsByKey, others: CellsByKey): Address[] {
@@ -183,13 +173,13 @@ export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChan
       return WEBHOOK_TYPES.map((type): Lane => ({
         cell,
         type,
-        earlier: guardsOf(previous, type, earlier, renames),
-        now: guardsOf(cell, type, now),
+        earlier: entriesOf(previous, type, earlier, renames),
+        now: entriesOf(cell, type, now),
       }));
     })
     .filter(({ earlier, now }) => earlier.length + now.length > 0);
 
-  const changes = (pick: (lane: Lane) => readonly Guard[]): CoverageChange[] =>
+  const changes = (pick: (lane: Lane) => readonly Entry[]): CoverageChange[] =>
     lanes.flatMap((lane) => {
       const guards = pick(lane);
       if (guards.length === 0) return [];
@@ -217,5 +207,6 @@ export function coverageChanges(before: Snapshot, after: Snapshot): CoverageChan
     bypassed: ofNow((role, earlier) => role === 'bypassed' && !earlier.includes('bypassed')),
     added: versionsOnlyIn(cellsAfter, cellsBefore),
     removed: versionsOnlyIn(cellsBefore, cellsAfter),
+    ...guardChanges(before, after, renames),
   };
 }

@@ -1,12 +1,12 @@
 // Sums up changed cells. Each effect is true of every resource, version and operation that it names.
 import { endpointName, type Address } from '@/lib/analysis/admission/endpoints';
+import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
 import { groupBy, unique } from '@/lib/base/collections';
 import { lookup } from '@/lib/model/snapshot/lookup';
 import { resourceName, webhookKey, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { cellKey, type CoverageChange, type CoverageChanges } from './coverage-changes';
-import type { Calls, CoverageEffect, CoverageOutcome } from './effect';
-
-const MAX_RESOURCES = 20;
+import { MAX_NAMES, type Calls, type CoverageEffect, type CoverageOutcome } from './effect';
+import { withStakes, type StakedChange } from './stakes';
 
 interface Claim {
   readonly address: Address;
@@ -17,14 +17,16 @@ type CallChange = Extract<CoverageOutcome, Calls>['change'];
 
 function outcomeOf(
   change: CallChange,
-  cell: CoverageChange,
+  cell: StakedChange,
   operations: Calls['operations'],
 ): CoverageOutcome {
-  const { type, unguarded, conditional } = cell;
+  const { type, unguarded, conditional, idle, namespaces } = cell;
   const calls = {
     operations,
     webhooks: unique(cell.webhooks.map(({ webhook }) => webhook)),
     policies: unique(cell.policies.map(({ policy }) => policy)),
+    ...(idle && { idle }),
+    ...(namespaces && { namespaces }),
   };
   if (change === 'lost') return { change, ...calls, type, unguarded };
   if (change === 'gained') return { change, ...calls, type, conditional };
@@ -32,7 +34,7 @@ function outcomeOf(
 }
 
 /** The operations that changed alike on one endpoint share a claim. */
-function claimsOf(change: CallChange, cells: readonly CoverageChange[]): Claim[] {
+function claimsOf(change: CallChange, cells: readonly StakedChange[]): Claim[] {
   const groups = groupBy(cells, (cell) =>
     JSON.stringify([endpointName(cell), cell.version, cell.type, outcomeOf(change, cell, [])]),
   );
@@ -74,7 +76,7 @@ function mergeClaims(claims: readonly Claim[], snapshot: Snapshot): CoverageEffe
   );
   return [...groups.values()].map((alike) => ({
     ...alike[0].outcome,
-    resources: alike.slice(0, MAX_RESOURCES).map(({ resource }) => resource),
+    resources: alike.slice(0, MAX_NAMES).map(({ resource }) => resource),
     resourceCount: alike.length,
     versions: alike[0].versions,
   }));
@@ -87,9 +89,33 @@ function bypassesBeyondLosses(changes: CoverageChanges): CoverageChange[] {
   return changes.bypassed.filter((change) => !callsIn(change).every((call) => losses.has(call)));
 }
 
+/** A way round is a loss where it is a new version of a resource that the webhook guarded. */
+function stakedBypasses(changes: CoverageChanges, before: Snapshot): StakedChange[] {
+  const endpointOf = (address: Address): string => `${endpointName(address)} ${address.version}`;
+  return bypassesBeyondLosses(changes).map((change) => {
+    const cells = coverageOf(before).get(resourceName(change.resource, change.group)) ?? [];
+    const names = change.webhooks.map(({ webhook }) => webhook);
+    const wasGuarded = cells.some(({ webhooks }) =>
+      webhooks.some((entry) => isCall(entry) && names.includes(entry.webhook.webhook)),
+    );
+    const isNew = !cells.some(({ endpoint }) => endpointOf(endpoint) === endpointOf(change));
+    return wasGuarded && isNew ? change : { ...change, idle: 'never-guarded' };
+  });
+}
+
 /** Who is called, or is no longer. Losses come first. */
-export function callEffects(changes: CoverageChanges, after: Snapshot): CoverageEffect[] {
-  const cells = { ...changes, bypassed: bypassesBeyondLosses(changes) };
+export function callEffects(
+  changes: CoverageChanges,
+  before: Snapshot,
+  after: Snapshot,
+): CoverageEffect[] {
+  const cells = {
+    lost: withStakes(changes.lost, before),
+    bypassed: stakedBypasses(changes, before),
+    narrowed: withStakes(changes.narrowed, before),
+    gained: withStakes(changes.gained, after),
+    widened: withStakes(changes.widened, after),
+  };
   return (['lost', 'bypassed', 'narrowed', 'gained', 'widened'] as const).flatMap((change) =>
     mergeClaims(claimsOf(change, cells[change]), after),
   );

@@ -66,7 +66,10 @@ describe('news', () => {
       'a selector joins another',
       [validator(labelled)],
       [validator({ ...labelled, namespaceSelector: { matchLabels: { env: 'prod' } } })],
-      [`The namespaceSelector of ${HOOK} changed from none to env=prod.`],
+      [
+        `${WIDGETS} in the namespaces default, kube-node-lease, kube-public and 2 more are no longer validated by ${HOOK}.`,
+        `The namespaceSelector of ${HOOK} changed from none to env=prod.`,
+      ],
     ],
     [
       'a webhook fails open',

@@ -6,9 +6,11 @@ import { haveWidened } from '@/lib/analysis/requirements/gap-summary';
 import { groupBy, indexBy } from '@/lib/base/collections';
 import { configurationKind } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from './compare';
-import { canComparePolicies, coverageChanges, type CoverageChanges } from './coverage-changes';
+import { coverageChanges, type CoverageChanges } from './coverage-changes';
 import { describeEffect, type EffectSentence } from './describe-effect';
 import { effectsOf } from './effects-of';
+import { canComparePolicies } from './guards';
+import { knowsNamespaces } from './namespaces';
 import { pendingGaps } from './pending';
 import { renamesBetween, subjectKey, subjectRenamer } from './renames';
 
@@ -20,6 +22,8 @@ export interface Diff extends Envelope {
   readonly coverage: CoverageChanges;
   /** False if either side could not read the admission policies. */
   readonly policiesCompared: boolean;
+  /** False if either side may have namespaces that were not read. */
+  readonly namespacesCompared: boolean;
   readonly findings: {
     /** Includes findings that became more severe, or spread. */
     readonly new: readonly Finding[];
@@ -117,6 +121,7 @@ export function diff(comparison: Comparison): Diff {
     news: effectsOf(coverage, before.snapshot, after.snapshot).map(describeEffect),
     coverage,
     policiesCompared: canComparePolicies(before.snapshot, after.snapshot),
+    namespacesCompared: knowsNamespaces(before.snapshot, after.snapshot),
     findings: {
       new: appeared.filter(isNew),
       resolved: vanished.filter(isResolved),

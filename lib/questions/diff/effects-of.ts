@@ -1,7 +1,9 @@
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { CoverageChanges } from './coverage-changes';
 import { callEffects, versionEffects } from './coverage-effects';
-import type { Effect, RenameEffect } from './effect';
+import { describeEffect, stopsDenying } from './describe-effect';
+import type { Effect, RenameEffect, SettingEffect } from './effect';
+import { guardEffects } from './guard-effects';
 import { renamesBetween, type Renames } from './renames';
 import { settingEffects } from './setting-effects';
 
@@ -11,12 +13,34 @@ function renameEffects(renames: Renames): RenameEffect[] {
     .map(({ earlier, now }) => ({ change: 'renamed', from: earlier.webhook, to: now.webhook }));
 }
 
+function withHarmlessMarked(
+  settings: readonly SettingEffect[],
+  { weakened, lost }: CoverageChanges,
+): SettingEffect[] {
+  const undenied = new Set([
+    ...weakened.flatMap(({ guard }) => ('binding' in guard ? guard.binding : [])),
+    ...lost.flatMap(({ policies }) => policies.map(({ binding }) => binding)),
+  ]);
+  return settings.map((setting) =>
+    setting.field === 'validationActions' &&
+    stopsDenying(setting) &&
+    !undenied.has(setting.owner.name)
+      ? { ...setting, harmless: true }
+      : setting,
+  );
+}
+
+/** Losses come first, because the timeline keeps only the first few. */
 export function effectsOf(changes: CoverageChanges, before: Snapshot, after: Snapshot): Effect[] {
   const renames = renamesBetween(before, after);
-  return [
-    ...callEffects(changes, after),
+  const settings = withHarmlessMarked(settingEffects(before, after, renames), changes);
+  const effects = [
+    ...callEffects(changes, before, after),
+    ...guardEffects(changes, settings, renames),
     ...renameEffects(renames),
-    ...settingEffects(before, after, renames),
+    ...settings,
     ...versionEffects(changes, before, after),
   ];
+  const isLoss = (effect: Effect): boolean => describeEffect(effect).kind === 'lost';
+  return [...effects.filter(isLoss), ...effects.filter((effect) => !isLoss(effect))];
 }

@@ -3,6 +3,7 @@ import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import type { Finding } from '@/lib/analysis/report/findings';
 import { reportOf } from '@/lib/analysis/report/report';
 import { onlyRequirement, requirementsDocument } from '@/lib/analysis/report/requirements-document';
+import { requireKnownTeam } from '@/lib/analysis/report/teams';
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import type { Query } from '@/lib/model/links/links';
@@ -53,6 +54,7 @@ function render(analysis: Analysis, query: Query, format: string): string | unde
   const matrixFilters = { ...given(MATRIX_FILTERS), all: undefined };
   switch (document) {
     case 'findings':
+      if (query.team) requireKnownTeam(query.team, analysis);
       return report(
         filterFindings(analysis, parseParameters(FINDING_FILTERS, query)),
         given(FINDING_FILTERS),

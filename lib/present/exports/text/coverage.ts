@@ -17,17 +17,22 @@ function operationLines(
       const converted = call.sentVersion !== version;
       const route = converted ? 'equivalent' : 'direct';
       const state = call.conditional ? 'conditional' : route;
-      const notes = [converted && `as ${call.sentVersion}`, call.unreached && '(not reached now)'];
+      const notes = [
+        converted && `as ${call.sentVersion}`,
+        call.failurePolicy === 'Ignore' && '(fails open)',
+        call.unreached && '(not reached now)',
+      ];
       return line(state, [nameOf(call), ...notes].filter(Boolean).join(' '));
     }),
     ...bypassed.map((ref) => line('BYPASSED', nameOf(ref))),
     ...refused.map((ref) => line('REFUSED', nameOf(ref))),
     ...undecided.map((ref) => line('unknown', nameOf(ref))),
-    ...policies.map(({ policy, binding, conditional, ...enforcement }) => {
+    ...policies.map(({ policy, binding, conditional, failurePolicy, ...enforcement }) => {
       const notes = [
         `binding ${binding}`,
         conditional && 'conditional',
         describeEnforcement(enforcement),
+        failurePolicy === 'Ignore' && 'fails open',
       ];
       const state = enforces(enforcement) ? 'policy' : 'unenforced';
       return line(state, `${policy} (${notes.filter(Boolean).join(', ')})`);

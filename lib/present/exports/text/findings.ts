@@ -1,7 +1,8 @@
 import { callsForAction } from '@/lib/analysis/checks/severity';
-import { describeAcceptance } from '@/lib/present/exports/wording';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import type { Finding } from '@/lib/analysis/report/findings';
+import { capitalize } from '@/lib/base/words';
+import { describeAcceptance } from '@/lib/present/exports/wording';
 import { indent, labelled, type Lines } from './layout';
 
 export function fixLines({
@@ -22,9 +23,17 @@ export function fixLines({
   ];
 }
 
+/** What a pod or an Event says of a backend that is down, if anything does. It leads the evidence. */
+function quotationOf({ check, cause, evidence: [first] }: Finding): string | undefined {
+  const isQuoted =
+    check === 'service-without-endpoints' && cause && first?.field.includes(', reported by ');
+  return first && isQuoted ? `${capitalize(first.field)}: ${first.value}` : undefined;
+}
+
 /** Information and accepted findings get two lines. The others get their fix too. */
 export function findingLines(finding: Finding): Lines {
   const { id, severity, message, accepted, location, runbook, fix, failures, wayOut } = finding;
+  const { team, contact, diagnose } = finding;
   const [latest] = failures?.blocked ?? [];
   const [leastRisky] = wayOut ?? [];
   return [
@@ -34,7 +43,10 @@ export function findingLines(finding: Finding): Lines {
       message,
       accepted && describeAcceptance(accepted),
       ...labelled('At', location && `${location.file}:${location.line}`),
+      ...labelled('Team', team && contact ? `${team} (${contact})` : team),
+      ...labelled('Seen', quotationOf(finding)),
       ...labelled('Seen', latest && `${latest.reporter || 'An Event'} wrote: "${latest.quote}"`),
+      ...(severity === 'critical' && !accepted ? labelled('Check', diagnose) : []),
       ...(callsForAction(finding) ? fixLines(fix) : []),
       ...(leastRisky
         ? fixLines({ ...leastRisky, summary: `Meanwhile: ${leastRisky.summary}` })

@@ -1,0 +1,112 @@
+// Who answers for a finding: a team of `hookscope.yaml`, or else the release that installed its object.
+import { RE2JS } from 're2js';
+import { selects } from '@/lib/analysis/admission/labels';
+import type { Subject } from '@/lib/analysis/checks/check';
+import { installersOf } from '@/lib/analysis/ownership/installers';
+import { unique } from '@/lib/base/collections';
+import { UserError } from '@/lib/base/errors';
+import { memoize } from '@/lib/base/memoize';
+import { listOf, nearMatches } from '@/lib/base/words';
+import type { Config, Team } from '@/lib/model/config/config';
+import { lookup } from '@/lib/model/snapshot/lookup';
+import type { Labels } from '@/lib/model/snapshot/objects';
+import {
+  backendName,
+  typeOfKind,
+  type Configuration,
+  type Snapshot,
+  type Webhook,
+} from '@/lib/model/snapshot/snapshot';
+import type { Analysis } from './analysis';
+
+export interface Assignment {
+  /** A team's name, or a release as `namespace/name`. */
+  readonly team?: string;
+  readonly contact?: string;
+}
+
+/** What an object offers to be claimed by. */
+interface Marks {
+  readonly name?: string;
+  readonly labels?: Labels;
+  readonly releases?: readonly string[];
+}
+
+const patternsOf = memoize(({ configurations }: Team) =>
+  configurations.map((pattern) => RE2JS.compile(pattern)),
+);
+
+function claims(team: Team, { name, labels, releases = [] }: Marks): boolean {
+  return (
+    (team.labels && selects({ matchLabels: team.labels }, { labels: labels ?? {} })) === true ||
+    releases.some((release) => team.releases.includes(release)) ||
+    (name !== undefined && patternsOf(team).some((pattern) => pattern.matches(name)))
+  );
+}
+
+const marksOfConfiguration = memoize((configuration: Configuration): Marks => ({
+  name: configuration.name,
+  labels: configuration.object.metadata.labels,
+  releases: installersOf(configuration).flatMap(({ release }) => release ?? []),
+}));
+
+/** A CRD goes with its own Helm release, then with the configurations that share its converter or its group. */
+function marksOfCrd(name: string, snapshot: Snapshot): Marks[] {
+  const api = lookup(snapshot).resources.get(name);
+  const {
+    'meta.helm.sh/release-name': release,
+    'meta.helm.sh/release-namespace': namespace = 'default',
+  } = lookup(snapshot).crds.get(name)?.metadata.annotations ?? {};
+  const converter = api?.conversion && backendName(api.conversion);
+  const having = (test: (webhook: Webhook) => boolean): Marks[] =>
+    snapshot.configurations.filter(({ webhooks }) => webhooks.some(test)).map(marksOfConfiguration);
+  const ofGroup = having(({ rules }) =>
+    rules.some(({ apiGroups }) => apiGroups.length === 1 && apiGroups[0] === api?.group),
+  );
+  return [
+    { releases: release ? [`${namespace}/${release}`] : [] },
+    ...having(({ backend }) => backendName(backend) === converter),
+    // Where several releases guard a group, it is not known whose it is.
+    ...(unique(ofGroup.map(({ releases }) => String(releases))).length === 1 ? ofGroup : []),
+  ];
+}
+
+function marksOf({ kind, name }: Subject, snapshot: Snapshot): Marks[] {
+  if (kind === 'CustomResourceDefinition') return marksOfCrd(name, snapshot);
+  if (!kind.endsWith('WebhookConfiguration')) return [{ name }];
+  const configuration = lookup(snapshot).configurations.get(`${typeOfKind(kind)}:${name}`);
+  return [configuration ? marksOfConfiguration(configuration) : { name }];
+}
+
+function assign(all: readonly Marks[], { teams }: Config): Assignment {
+  for (const marks of all) {
+    const team = teams.find((each) => claims(each, marks));
+    if (team) return { team: team.name, contact: team.contact };
+  }
+  return { team: all.flatMap(({ releases = [] }) => releases)[0] };
+}
+
+export function assignmentOf(
+  subjects: readonly Subject[],
+  { snapshot, config }: Analysis,
+): Assignment {
+  return assign(
+    subjects.flatMap((subject) => marksOf(subject, snapshot)),
+    config,
+  );
+}
+
+/** A mistyped team would otherwise have no findings, and pass. */
+export function requireKnownTeam(name: string, { snapshot, config }: Analysis): void {
+  const known = unique([
+    ...config.teams.map((team) => team.name),
+    ...snapshot.configurations.flatMap(
+      (each) => assign([marksOfConfiguration(each)], config).team ?? [],
+    ),
+  ]);
+  if (known.includes(name)) return;
+  const similar = listOf(nearMatches(name, known, 3));
+  const others =
+    known.length > 0 ? `The teams are ${listOf(known, 10)}.` : 'Name teams in hookscope.yaml.';
+  throw new UserError(`There is no team "${name}". ${similar ? `Similar: ${similar}.` : others}`);
+}
