@@ -7,8 +7,8 @@ import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
 
 /**
- * Hookscope uses `KubeConfig` to sign requests, and sends them itself. The typed API clients and
- * the `fetch` that it also imports are 700 KB, which every command would have to load.
+ * Hookscope uses `KubeConfig` only for the `gcp` and `azure` auth providers. The typed API
+ * clients and the `fetch` that it also imports would add 700 KB.
  */
 const withoutTypedClients: Plugin = {
   name: 'without-typed-clients',

@@ -1,23 +1,16 @@
-import { once } from 'node:events';
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
-import { pipeline } from 'node:stream';
-import {
-  afterAll,
-  afterEach,
-  beforeAll,
-  beforeEach,
-  describe,
-  expect,
-  onTestFinished,
-  test,
-  vi,
-} from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { createAuthority } from '@/e2e/support/certificates';
 import { startControlPlane } from '@/e2e/support/control-plane';
-import { keysOf, proxyFor, sourceFor, VALIDATING, watch } from '@/e2e/support/live-source';
+import {
+  keysOf,
+  proxyFor,
+  sourceFor,
+  tunnelFor,
+  VALIDATING,
+  watch,
+} from '@/e2e/support/live-source';
 import { clusterSources } from '@/lib/sources/cluster/cluster-source';
 
 const READ_ALL = [{ apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch'] }];
@@ -112,18 +105,15 @@ describe('a kubeconfig', () => {
   });
 
   test('with a proxy-url', async () => {
-    const targets = new Set();
-    const tunnel = createServer().on('connect', (request, socket) => {
-      targets.add(request.url);
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      pipeline(socket, connect(Number(new URL(plane.server).port), '127.0.0.1'), socket, () => {});
-    });
-    await once(tunnel.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void tunnel.close());
-
-    const cluster = { 'proxy-url': `http://127.0.0.1:${tunnel.address().port}` };
+    const tunnel = await tunnelFor('http');
+    const cluster = { 'proxy-url': tunnel.url };
     await expectReadable(sourceFor(plane.writeKubeconfig({ token: plane.token }, cluster)));
-    expect([...targets]).toEqual([new URL(plane.server).host]);
+    expect(new Set(tunnel.targets)).toEqual(new Set([new URL(plane.server).host]));
+  });
+
+  test('with an auth-provider that kubectl has dropped', async () => {
+    const provider = { name: 'gcp', config: { 'access-token': plane.token } };
+    await expectReadable(sourceFor(plane.writeKubeconfig({ 'auth-provider': provider })));
   });
 
   test('that trusts another authority is refused, unless it skips verification', async () => {
@@ -223,6 +213,18 @@ describe('an exec plugin', () => {
 
     answer({ token: plane.token });
     await watched.healthy();
+  });
+
+  test('that waits for a login runs once, is shown, and does not count against a read', async () => {
+    const kubeconfig = plugin('until cat answer 2>/dev/null; do sleep 0.1; done');
+    const reading = sourceFor(kubeconfig, { read: 4000 }).read();
+    const watched = watch(sourceFor(kubeconfig, { response: 4500 }));
+    await expect.poll(() => watched.input(VALIDATING).message).toMatch(/waiting for a login/);
+
+    answer({ token: plane.token });
+    await watched.healthy();
+    expect(keysOf(await reading, 'Namespace')).toContain('Namespace/default');
+    expect(runs()).toHaveLength(2);
   });
 
   test('that is not installed gives its hint', async () => {

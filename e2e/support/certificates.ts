@@ -32,8 +32,8 @@ export function newPrivateKey(): string {
   return privateKey.export({ type: 'pkcs1', format: 'pem' }).toString();
 }
 
-/** Without an issuer, the result is a self-signed authority. */
-function sign(options: CertificateOptions, issuer?: KeyPair): KeyPair {
+/** Without an issuer, the result is self-signed. */
+function sign(options: CertificateOptions, issuer?: KeyPair, isAuthority = !issuer): KeyPair {
   const { commonName = 'test', hosts = [], daysLeft = 365 } = options;
   const key = newPrivateKey();
   const { n, e } = pki.privateKeyFromPem(key);
@@ -50,14 +50,16 @@ function sign(options: CertificateOptions, issuer?: KeyPair): KeyPair {
   certificate.setSubject(subject);
   certificate.setIssuer(issuer ? pki.certificateFromPem(issuer.cert).subject.attributes : subject);
   certificate.setExtensions([
-    { name: 'basicConstraints', cA: !issuer },
+    { name: 'basicConstraints', cA: isAuthority },
     ...(altNames.length > 0 ? [{ name: 'subjectAltName', altNames }] : []),
   ]);
   certificate.sign(pki.privateKeyFromPem(issuer?.key ?? key), forge.md.sha256.create());
   return { cert: pki.certificateToPem(certificate), key };
 }
 
-export function createAuthority(options: CertificateOptions = {}): Authority {
-  const pair = sign({ commonName: `test-ca-${randomBytes(4).toString('hex')}`, ...options });
+/** With an issuer, it is an intermediate authority. */
+export function createAuthority(options: CertificateOptions = {}, issuer?: KeyPair): Authority {
+  const commonName = `test-ca-${randomBytes(4).toString('hex')}`;
+  const pair = sign({ commonName, ...options }, issuer, true);
   return { ...pair, caBundle: btoa(pair.cert), issue: (leaf) => sign(leaf, pair) };
 }

@@ -7,6 +7,7 @@ import {
 import { Agent, createServer, request as httpsRequest } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
+import type { KeyPair } from './certificates';
 import type { ControlPlane } from './control-plane';
 
 export interface ProxiedRequest {
@@ -41,12 +42,14 @@ export interface FaultProxyOptions {
   readonly prefix?: string;
   /** Plain HTTP with credentials of its own, like `kubectl proxy`. */
   readonly plain?: boolean;
+  /** Its certificate, if not the API server's own. */
+  readonly serving?: KeyPair;
 }
 
-/** Stands on loopback between a client and a control plane, and goes wrong on demand. */
+/** Stands on loopback between a client and a control plane, and goes wrong on demand. It has no HTTP/2. */
 export async function startFaultProxy(
   plane: ControlPlane,
-  { prefix = '', plain = false }: FaultProxyOptions = {},
+  { prefix = '', plain = false, serving = plane.serving }: FaultProxyOptions = {},
 ): Promise<FaultProxy> {
   const agent = new Agent({ ca: plane.authority.cert, keepAlive: true });
   const requests: ProxiedRequest[] = [];
@@ -83,6 +86,7 @@ export async function startFaultProxy(
     }
     const headers = {
       ...request.headers,
+      host: url.host,
       ...(plain && { authorization: `Bearer ${plane.token}` }),
     };
     const upstream = httpsRequest(url, { method: request.method, headers, agent }, (answer) =>
@@ -93,7 +97,7 @@ export async function startFaultProxy(
     request.pipe(upstream);
   }
 
-  const listener = plain ? createPlainServer(handle) : createServer(plane.serving, handle);
+  const listener = plain ? createPlainServer(handle) : createServer(serving, handle);
   await once(listener.listen(0, '127.0.0.1'), 'listening');
   const { port } = listener.address() as AddressInfo;
   const server = `${plain ? 'http' : 'https'}://127.0.0.1:${port}${prefix}`;

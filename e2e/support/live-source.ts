@@ -7,6 +7,7 @@ import type { Timings } from '@/lib/sources/cluster/timings';
 import type { Source } from '@/lib/sources/source';
 import type { ControlPlane } from './control-plane';
 import { startFaultProxy, type FaultProxy, type FaultProxyOptions } from './fault-proxy';
+import { startTunnel, type Tunnel, type TunnelOptions, type TunnelScheme } from './tunnel';
 
 export const VALIDATING = 'validatingwebhookconfigurations';
 export const CONFIGURATIONS = `/apis/admissionregistration.k8s.io/v1/${VALIDATING}`;
@@ -62,6 +63,13 @@ export async function proxyFor(
   const proxy = await startFaultProxy(plane, options);
   onTestFinished(() => proxy.stop());
   return proxy;
+}
+
+/** A forward proxy that lasts until the test ends. */
+export async function tunnelFor(scheme: TunnelScheme, options?: TunnelOptions): Promise<Tunnel> {
+  const tunnel = await startTunnel(scheme, options);
+  onTestFinished(() => tunnel.stop());
+  return tunnel;
 }
 
 /** Creates an object that lasts until the test ends. */

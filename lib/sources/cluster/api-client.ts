@@ -1,11 +1,16 @@
-import { request as httpRequest, type Agent, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
-import type { Credentials, SignedOptions } from './credentials';
-import { ReadFailure, refusalOf, type Status } from './failure';
+import pLimit from 'p-limit';
+import { Connections } from './connections';
+import type { Credentials } from './credentials';
+import type { Reply } from './exchange';
+import { refusalOf, silenceOf, type Status } from './failure';
+import { addressOf, isLoopback } from './proxy-choice';
+import { Route } from './route';
 import type { Timings } from './timings';
+import type { Certificates } from './trust';
 
 type Headers = Readonly<Record<string, string>>;
 
@@ -21,13 +26,19 @@ interface GetOptions {
   readonly onFirstChunk?: (chunk: Buffer) => void;
 }
 
-const LOOPBACK = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/;
+interface SendOptions {
+  readonly headers?: Headers;
+  readonly onNewConnection?: boolean;
+}
+
+/** For a single read, short lists are quicker to queue than to open more connections for. */
+const READ_CONNECTIONS = 8;
 
 /** Each chunk is a trip to another thread, so large ones cost less. */
 const GUNZIP = { chunkSize: 256 * 1024 };
 
 /** Whatever stands before the API server may refuse in HTML, which is not worth quoting. */
-function statusOf({ statusCode: code, headers }: IncomingMessage, body: Buffer): Status {
+function statusOf({ status: code, headers }: Reply, body: Buffer): Status {
   const details = { retryAfterSeconds: Number(headers['retry-after']) || undefined };
   try {
     const { message } = JSON.parse(body.toString()) as Status;
@@ -41,27 +52,49 @@ function statusOf({ statusCode: code, headers }: IncomingMessage, body: Buffer):
 export class ApiClient {
   readonly server: string;
   private readonly closing = new AbortController();
-  private pool?: { readonly agent: Agent; readonly certificates: string };
+  private readonly inTurn: ReturnType<typeof pLimit>;
+  /** On loopback, compressing takes longer than sending. */
+  private readonly encoding: Headers;
+  private pool?: { readonly connections: Connections; readonly key: string };
 
+  /** To `follow` a cluster takes many watches at once, which share HTTP/2 connections. */
   constructor(
     private readonly credentials: Credentials,
     private readonly timings: Timings,
-    private readonly maxSockets = Infinity,
+    private readonly mode: 'once' | 'follow',
   ) {
-    this.server = credentials.access.server;
+    const { server, cluster } = credentials.access;
+    const isPlain = isLoopback(addressOf(new URL(server))) || cluster['disable-compression'];
+    this.server = server;
+    this.encoding = { 'accept-encoding': isPlain ? 'identity' : 'gzip' };
+    this.inTurn = pLimit(mode === 'once' ? READ_CONNECTIONS : Infinity);
   }
 
-  async get(
+  /** Waits for a credential plugin, so that no limit on reading counts a person's login. */
+  async afterLogin(): Promise<this> {
+    // The first request meets the same failure, and reports it.
+    await this.credentials.identity(this.closing.signal).catch(() => {});
+    return this;
+  }
+
+  /** Known once the server has answered a request. */
+  takesConnectionPerWatch(): boolean {
+    return this.mode === 'follow' && this.pool?.connections.multiplexes === false;
+  }
+
+  get(
     path: string,
     signal: AbortSignal,
     { headers, onFirstChunk }: GetOptions = {},
   ): Promise<ApiResponse> {
-    const response = await this.open(path, signal, { ...this.encoding(), ...headers });
-    return {
-      isUnchanged: response.statusCode === 304,
-      etag: response.headers.etag,
-      body: await this.bodyOf(response, onFirstChunk),
-    };
+    return this.inTurn(async () => {
+      const reply = await this.open(path, signal, { headers: { ...this.encoding, ...headers } });
+      return {
+        isUnchanged: reply.status === 304,
+        etag: reply.headers.etag,
+        body: await this.bodyOf(reply, onFirstChunk),
+      };
+    });
   }
 
   /** Resolves once the stream is open. Reading it fails if it has not ended within `limit`. */
@@ -71,33 +104,22 @@ export class ApiClient {
 
   /** Gives a long text piece by piece, over a new connection that a balancer may send anywhere. */
   async download(path: string, signal: AbortSignal): Promise<AsyncIterable<Buffer>> {
-    const headers = { ...this.encoding(), accept: 'text/plain', connection: 'close' };
-    return this.chunksOf(await this.open(path, signal, headers));
+    const headers = { ...this.encoding, accept: 'text/plain' };
+    return this.chunksOf(await this.open(path, signal, { headers, onNewConnection: true }));
   }
 
   close(): void {
     this.closing.abort();
-    this.pool?.agent.destroy();
+    this.pool?.connections.close();
   }
 
-  /** On loopback, compressing takes longer than sending. */
-  private encoding(): Headers {
-    const isPlain =
-      LOOPBACK.test(this.server) || this.credentials.access.cluster['disable-compression'];
-    return { 'accept-encoding': isPlain ? 'identity' : 'gzip' };
-  }
-
-  private async open(
-    path: string,
-    signal: AbortSignal,
-    headers?: Headers,
-  ): Promise<IncomingMessage> {
+  private async open(path: string, signal: AbortSignal, options?: SendOptions): Promise<Reply> {
     const giveUpAt = Date.now() + this.timings.response;
     for (let attempt = 1; ; attempt++) {
-      const response = await this.send(path, signal, headers);
-      if (response.statusCode === 200 || response.statusCode === 304) return response;
+      const reply = await this.send(path, signal, options);
+      if (reply.status === 200 || reply.status === 304) return reply;
 
-      const refusal = refusalOf(statusOf(response, await this.bodyOf(response)), this.server);
+      const refusal = refusalOf(statusOf(reply, await this.bodyOf(reply)), this.server);
       if (refusal.kind === 'credentials' && attempt === 1) {
         this.credentials.refresh();
       } else if (refusal.retryAfterMs > 0 && Date.now() + refusal.retryAfterMs < giveUpAt) {
@@ -108,76 +130,52 @@ export class ApiClient {
     }
   }
 
-  private async send(
-    path: string,
-    signal: AbortSignal,
-    headers?: Headers,
-  ): Promise<IncomingMessage> {
-    const signed = await this.credentials.requestOptions(this.closing.signal);
+  private async send(path: string, signal: AbortSignal, options: SendOptions = {}): Promise<Reply> {
     signal.throwIfAborted();
-    const start = this.server.startsWith('https:') ? httpsRequest : httpRequest;
-    const request = start(this.server + path, {
-      ...signed,
-      method: 'GET',
-      agent: headers?.connection === 'close' ? signed.agent : this.agentFor(signed),
-      headers: {
-        accept: 'application/json',
-        'user-agent': 'hookscope',
-        ...signed.headers,
-        ...headers,
-      },
-      signal,
-    });
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => {
-        reject(this.onSilence());
-        request.destroy();
-      }, this.timings.response).unref();
-      request.on('response', resolve).on('error', reject).end();
-      request.on('response', () => clearTimeout(timer)).on('close', () => clearTimeout(timer));
-    });
+    const identity = await (this.mode === 'follow'
+      ? this.credentials.identityInTime(this.closing.signal)
+      : this.credentials.identity(this.closing.signal));
+    signal.throwIfAborted();
+    const connections = this.connectionsWith(identity.certificates);
+    const headers = {
+      accept: 'application/json',
+      'user-agent': 'hookscope',
+      ...identity.headers,
+      ...options.headers,
+    };
+    const request = { path, headers, signal };
+    return options.onNewConnection ? connections.sendAlone(request) : connections.send(request);
   }
 
-  /** An agent holds its certificates, so connections are reused until those change. */
-  private agentFor({ agent, ca, cert }: SignedOptions): Agent {
-    const certificates = [ca, cert].join();
-    if (this.pool?.certificates !== certificates) {
-      this.dropIdleConnections();
-      Object.assign(agent, { keepAlive: true, maxSockets: this.maxSockets });
-      this.pool = { agent, certificates };
+  /** A connection keeps the certificates that it was opened with, so new ones need new connections. */
+  private connectionsWith(certificates: Certificates): Connections {
+    const { access } = this.credentials;
+    const key = JSON.stringify([certificates, access.cluster]);
+    if (this.pool?.key !== key) {
+      const route = new Route(access, certificates);
+      // kubectl obeys the same variable.
+      const wantsHttp2 = this.mode === 'follow' && route.isSecure && !process.env.DISABLE_HTTP2;
+      const multiplexes = this.pool?.connections.multiplexes ?? wantsHttp2;
+      this.pool?.connections.retire();
+      this.pool = { connections: new Connections(route, this.timings, multiplexes), key };
     }
-    return this.pool.agent;
+    return this.pool.connections;
   }
 
-  private dropIdleConnections(): void {
-    for (const socket of Object.values(this.pool?.agent.freeSockets ?? {}).flat()) {
-      socket?.destroy();
-    }
-  }
-
-  private onSilence(): ReadFailure {
-    // Whatever silenced this connection has probably silenced those too.
-    this.dropIdleConnections();
-    return new ReadFailure('silent', `${this.server} did not answer in time.`);
-  }
-
-  private async bodyOf(
-    response: IncomingMessage,
-    onFirstChunk?: GetOptions['onFirstChunk'],
-  ): Promise<Buffer> {
+  private async bodyOf(reply: Reply, onFirstChunk?: GetOptions['onFirstChunk']): Promise<Buffer> {
     const chunks: Buffer[] = [];
-    for await (const chunk of this.chunksOf(response)) {
+    for await (const chunk of this.chunksOf(reply)) {
       if (chunks.length === 0) onFirstChunk?.(chunk);
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);
   }
 
-  private async *chunksOf(response: IncomingMessage): AsyncGenerator<Buffer> {
-    const isCompressed = response.headers['content-encoding'] === 'gzip';
+  private async *chunksOf(reply: Reply): AsyncGenerator<Buffer> {
+    const isCompressed = reply.headers['content-encoding'] === 'gzip';
     // A failure reaches the loop below, so the callback has nothing to do.
-    const body = isCompressed ? pipeline(response, createGunzip(GUNZIP), () => {}) : response;
-    const timer = setTimeout(() => response.destroy(this.onSilence()), this.timings.response);
+    const body = isCompressed ? pipeline(reply.body, createGunzip(GUNZIP), () => {}) : reply.body;
+    const timer = setTimeout(() => reply.giveUp(silenceOf(this.server)), this.timings.response);
     try {
       for await (const chunk of body as AsyncIterable<Buffer>) {
         timer.refresh();
@@ -188,12 +186,13 @@ export class ApiClient {
     }
   }
 
-  private async *linesOf(response: IncomingMessage, limit: number): AsyncGenerator<string> {
-    const timer = setTimeout(() => response.destroy(this.onSilence()), limit);
+  private async *linesOf(reply: Reply, limit: number): AsyncGenerator<string> {
+    const timer = setTimeout(() => reply.giveUp(silenceOf(this.server)), limit);
+    const decoder = new StringDecoder();
     let unfinished = '';
     try {
-      for await (const chunk of response.setEncoding('utf8')) {
-        const lines = (chunk as string).split('\n');
+      for await (const chunk of reply.body) {
+        const lines = decoder.write(chunk).split('\n');
         lines[0] = unfinished + lines[0];
         unfinished = lines.pop() ?? '';
         yield* lines;

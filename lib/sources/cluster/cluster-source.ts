@@ -28,29 +28,26 @@ export interface ClusterOptions {
   readonly timings?: Partial<Timings>;
 }
 
-/** Short lists are quicker to queue than to open more connections for. */
-const READ_CONNECTIONS = 8;
-
 function liveSource(
   id: string,
   credentials: Credentials,
   timings: Timings,
   schedule: Schedule,
 ): Source {
-  const connect = (maxSockets?: number): ApiClient =>
-    new ApiClient(credentials, timings, maxSockets);
+  const connectOnce = (): Promise<ApiClient> =>
+    new ApiClient(credentials, timings, 'once').afterLogin();
   return {
     id,
-    read: () => readCluster(id, connect(READ_CONNECTIONS), timings),
+    read: async () => readCluster(id, await connectOnce(), timings),
     watch(onCapture, signal) {
-      const client = connect();
+      const client = new ApiClient(credentials, timings, 'follow');
       const publish =
         schedule.interval > 0
           ? withTraffic({ client, timings, schedule }, onCapture, signal)
           : onCapture;
       watchCluster({ id, client, timings, isInFleet: schedule.clusters > 1 }, publish, signal);
     },
-    observe: (duration) => observeTraffic(connect(), timings, duration),
+    observe: async (duration) => observeTraffic(await connectOnce(), timings, duration),
   };
 }
 

@@ -1,15 +1,19 @@
 import { readFile } from 'node:fs/promises';
-import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
+import type { OutgoingHttpHeaders } from 'node:http';
 import { isUserError, messageOf } from '@/lib/base/errors';
 import type { Access } from './access';
+import { needsRenewal, providerAuthorization } from './auth-provider';
 import { runExecPlugin, type ExecCredential } from './exec-plugin';
 import { ReadFailure } from './failure';
-import type { UserEntry } from './kubeconfig';
+import type { ClusterEntry, UserEntry } from './kubeconfig';
 import type { Timings } from './timings';
+import type { Certificates } from './trust';
 
-/** TLS settings, authentication headers, and a new agent that knows the way through any proxy. */
-export type SignedOptions = RequestOptions & { agent: Agent; headers: OutgoingHttpHeaders };
+/** What proves who we are, and who the server is. */
+export interface Identity {
+  readonly certificates: Certificates;
+  readonly headers: OutgoingHttpHeaders;
+}
 
 interface PluginRun {
   readonly outcome: Promise<ExecCredential>;
@@ -29,41 +33,33 @@ function impersonationHeaders(user: UserEntry): OutgoingHttpHeaders {
   ) as OutgoingHttpHeaders;
 }
 
-async function sign({ server, cluster, user }: Access, timeout: number): Promise<SignedOptions> {
-  // The library is slow to load, and audits of files never need it.
-  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server,
-      caFile: cluster['certificate-authority'],
-      caData: cluster['certificate-authority-data'],
-      tlsServerName: cluster['tls-server-name'],
-      proxyUrl: cluster['proxy-url'],
-      // The library refuses plain HTTP without this.
-      skipTLSVerify: cluster['insecure-skip-tls-verify'] ?? server.startsWith('http:'),
+async function pemOf(file?: string, data?: string): Promise<string | undefined> {
+  return file ? readFile(file, 'utf8') : data && Buffer.from(data, 'base64').toString();
+}
+
+async function authorizationOf(user: UserEntry): Promise<string | undefined> {
+  const { username, password = '', tokenFile, 'auth-provider': provider } = user;
+  const token = tokenFile ? (await readFile(tokenFile, 'utf8')).trim() : user.token;
+  if (token) return `Bearer ${token}`;
+  if (provider) return providerAuthorization(provider);
+  return username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+}
+
+async function identityOf(cluster: ClusterEntry, user: UserEntry): Promise<Identity> {
+  const authorization = await authorizationOf(user);
+  return {
+    headers: { ...impersonationHeaders(user), ...(authorization && { authorization }) },
+    certificates: {
+      ca: await pemOf(cluster['certificate-authority'], cluster['certificate-authority-data']),
+      cert: await pemOf(user['client-certificate'], user['client-certificate-data']),
+      key: await pemOf(user['client-key'], user['client-key-data']),
     },
-    {
-      name: 'user',
-      token: user.tokenFile ? (await readFile(user.tokenFile, 'utf8')).trim() : user.token,
-      username: user.username,
-      password: user.password,
-      certFile: user['client-certificate'],
-      certData: user['client-certificate-data'],
-      keyFile: user['client-key'],
-      keyData: user['client-key-data'],
-      authProvider: user['auth-provider'],
-    },
-  );
-  const options = { headers: impersonationHeaders(user), timeout };
-  await config.applyToHTTPSOptions(options);
-  return options as SignedOptions;
+  };
 }
 
 /** One cluster's credentials, kept fresh. Files are read again for each request. */
 export class Credentials {
-  private signing?: Promise<SignedOptions>;
+  private signing?: Promise<Identity>;
   private pluginRun?: PluginRun;
 
   constructor(
@@ -73,15 +69,30 @@ export class Credentials {
   ) {}
 
   /** Requests that start together share one answer, so one login runs at a time. */
-  requestOptions(signal: AbortSignal): Promise<SignedOptions> {
+  identity(signal: AbortSignal): Promise<Identity> {
     this.signing ??= this.currentUser(signal)
-      .then((user) => sign({ ...this.access, user }, this.timings.response))
+      .then((user) => identityOf(this.access.cluster, user))
       .catch((error: unknown) => {
         const message = `No credentials for ${this.access.server}. ${messageOf(error)}`;
         throw new ReadFailure('credentials', message);
       })
       .finally(() => (this.signing = undefined));
     return this.signing;
+  }
+
+  /** Fails while a login drags on, so that old data is marked as old. The login itself goes on. */
+  identityInTime(signal: AbortSignal): Promise<Identity> {
+    const { server, user } = this.access;
+    const { exec } = user;
+    if (!exec) return this.identity(signal);
+    return new Promise((resolve, reject) => {
+      const message = `No credentials for ${server} yet. The credential plugin ${exec.command} is still running, and may be waiting for a login.`;
+      const giveUp = (): void => reject(new ReadFailure('credentials', message));
+      const timer = setTimeout(giveUp, this.timings.response).unref();
+      void this.identity(signal)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
   }
 
   /** After a 401. Someone may have logged in again since, which rewrites the kubeconfig. */
@@ -98,6 +109,10 @@ export class Credentials {
   }
 
   private async currentUser(signal: AbortSignal): Promise<UserEntry> {
+    const provider = this.access.user['auth-provider'];
+    // kubectl may have renewed the token since the kubeconfig was read.
+    if (provider && needsRenewal(provider)) this.refresh();
+
     const { user, cluster } = this.access;
     if (!user.exec || user.token || user.tokenFile) return user;
 

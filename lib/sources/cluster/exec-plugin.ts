@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { finished } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isatty } from 'node:tty';
 import * as z from 'zod';
 import { messageOf } from '@/lib/base/errors';
@@ -19,6 +22,9 @@ const statusSchema = z
 export type ExecCredential = z.infer<typeof statusSchema>;
 
 const CLUSTER_EXTENSION = 'client.authentication.k8s.io/exec';
+
+/** How long the last words of a failed plugin may take to arrive. */
+const LAST_WORDS_MS = 200;
 
 function clusterInfo({
   extensions,
@@ -75,9 +81,13 @@ export async function runExecPlugin(
     lastWords = (lastWords + chunk).slice(-200);
   });
 
+  // A child that the plugin leaves running, such as a browser, may hold standard error for hours.
+  (plugin.stderr as Socket).unref();
+
   const deadline = AbortSignal.timeout(timeout);
   try {
-    await once(plugin, 'close', { signal: deadline });
+    const options = { signal: deadline };
+    await Promise.all([once(plugin, 'exit', options), finished(plugin.stdout, options)]);
   } catch (error) {
     plugin.kill('SIGKILL');
     // The plugin's own children may hold the pipes open, and so keep this process alive.
@@ -88,7 +98,10 @@ export async function runExecPlugin(
     if (isMissing) throw failed('is not installed', exec.installHint);
     throw failed('could not be run', messageOf(error));
   }
-  if (plugin.exitCode !== 0) throw failed('failed', lastWords);
+  if (plugin.exitCode !== 0) {
+    await Promise.race([finished(plugin.stderr), sleep(LAST_WORDS_MS)]);
+    throw failed('failed', lastWords);
+  }
 
   try {
     return z.object({ status: statusSchema }).parse(JSON.parse(output)).status;

@@ -21,24 +21,46 @@ export class ReadFailure extends Error {
   }
 }
 
+const CUT_OFF = 'the connection was cut off';
+const UNTRUSTED =
+  "its certificate is not signed by a trusted authority (the kubeconfig's, or the system's if it names none)";
+
 const NETWORK_CAUSES: Readonly<Record<string, string>> = {
   ECONNREFUSED: 'connection refused',
-  ECONNRESET: 'the connection was cut off',
+  ECONNRESET: CUT_OFF,
+  EPIPE: CUT_OFF,
+  ERR_HTTP2_SESSION_ERROR: CUT_OFF,
+  ERR_HTTP2_STREAM_CANCEL: CUT_OFF,
+  ERR_HTTP2_STREAM_ERROR: CUT_OFF,
+  ERR_STREAM_PREMATURE_CLOSE: CUT_OFF,
   ENOTFOUND: 'no such host',
   EAI_AGAIN: 'the host name could not be looked up',
   EHOSTUNREACH: 'no route to the host',
   ENETUNREACH: 'the network is unreachable',
   EPROTO: 'the TLS handshake failed',
+  DEPTH_ZERO_SELF_SIGNED_CERT: UNTRUSTED,
+  SELF_SIGNED_CERT_IN_CHAIN: UNTRUSTED,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNTRUSTED,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNTRUSTED,
 };
+
+export function causeOf(error: unknown): string {
+  if (error instanceof SyntaxError) return 'the response is not complete JSON';
+  const { code = '' } = error as NodeJS.ErrnoException;
+  return NETWORK_CAUSES[code] ?? messageOf(error);
+}
 
 export function failureOf(error: unknown, server: string): ReadFailure {
   if (error instanceof ReadFailure) return error;
-  const { code = '' } = error as NodeJS.ErrnoException;
-  const cause =
-    error instanceof SyntaxError
-      ? 'the response is not complete JSON'
-      : (NETWORK_CAUSES[code] ?? messageOf(error));
-  return new ReadFailure('other', `Cannot read from ${server}: ${cause}.`);
+  return new ReadFailure('other', `Cannot read from ${server}: ${causeOf(error)}.`);
+}
+
+export function cutOff(): Error {
+  return new Error(CUT_OFF);
+}
+
+export function silenceOf(server: string): ReadFailure {
+  return new ReadFailure('silent', `${server} did not answer in time.`);
 }
 
 /** The part of a Kubernetes `Status` that explains a refusal. */

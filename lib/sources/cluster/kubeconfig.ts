@@ -48,7 +48,9 @@ const userSchema = z.object({
   'as-uid': text,
   'as-groups': optional(z.array(z.string())),
   'as-user-extra': optional(z.record(z.string(), z.array(z.string()))),
-  'auth-provider': optional(z.looseObject({ name: z.string() })),
+  'auth-provider': optional(
+    z.object({ name: z.string(), config: optional(z.record(z.string(), z.unknown())) }),
+  ),
   exec: optional(execSchema),
 });
 

@@ -2,9 +2,9 @@
 export const TIMINGS = {
   /** How long a response may stay silent, or ask us to come back later, before it has failed. */
   response: 20_000,
-  /** Long enough for a person to log in. */
-  execPlugin: 60_000,
-  /** The limit on a whole one-off read. */
+  /** As long as a device code lasts, so that a person has time to log in. */
+  execPlugin: 900_000,
+  /** The limit on a whole one-off read, from the end of any login. */
   read: 180_000,
   firstRetry: 200,
   longestRetry: 8_000,
