@@ -5,6 +5,7 @@ import { LAUNCH_OPTIONS } from '../support/browser';
 import { startControlPlane } from '../support/control-plane';
 import { serveHookscope } from '../support/hookscope';
 import { measureCommands } from './commands';
+import { connectionsTo } from './connections';
 import { largeCluster, load, WATCHED_CELL } from './large-cluster';
 import { figure, megabytesOf, report } from './measure';
 import { changeSeconds, deepLinkSeconds, firstMatrixSeconds, longestTaskMs } from './pages';
@@ -52,6 +53,12 @@ export async function benchRealCluster(): Promise<void> {
 
     const [one, hundred] = [await requestsWith(1, plane), await requestsWith(100, plane)];
     report('Requests with 100 viewers', `${hundred} against ${one}`, hundred / one, 1, 'times');
+
+    const [shared, separate] = [
+      await connectionsTo(plane),
+      await connectionsTo(plane, { DISABLE_HTTP2: 'true' }),
+    ];
+    report('Connections to the API server', `${separate} over HTTP/1.1`, shared, 3, 'over HTTP/2');
 
     await plane.stopApiServer();
     const [small, large] = [

@@ -64,6 +64,8 @@ export interface Watch {
 
 export interface Scope<Kept> {
   watches(referrals: Referrals): readonly Watch[];
+  /** One watch that covers them all and brings little more, for where each takes a connection. */
+  merged?(referrals: Referrals): Watch;
   /** Drops what a watch that is wider than its purpose brought along. */
   keeps(referrals: Referrals): (object: Kept) => boolean;
   /** While new watches list, the input stays known through those that they replace. */

@@ -10,7 +10,7 @@ import { SERVICE_NAME_LABEL, type ClientConfig, type KubeObject, type Labels } f
 /** A scope that suits any kind. */
 type CommonScope = Pick<Scope<KubeObject>, 'watches' | 'keeps'>;
 
-/** Each watch holds a connection. Past this many for one input, wider watches cost less. */
+/** Each watch is work for the API server. Past this many for one input, wider watches cost less. */
 export const MAX_WATCHES = 24;
 
 export const EVERYWHERE: readonly Watch[] = [{}];

@@ -1,7 +1,7 @@
 import { haveSameItems, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { resultKeeper } from '@/lib/base/memoize';
-import type { Referrals, Scope } from '@/lib/model/inputs/input-kind';
+import type { Referrals, Scope, Watch } from '@/lib/model/inputs/input-kind';
 import { EVERYWHERE } from '@/lib/model/inputs/scopes';
 import { INPUT_KINDS, isKnown, type Input, type ObjectInput } from '@/lib/model/snapshot/inputs';
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
@@ -22,6 +22,9 @@ export interface Reading {
 }
 
 export const NO_OBJECTS: Objects = [];
+
+/** Up to this many watches for one input are worth a connection each. */
+const FEW_WATCHES = 4;
 
 const watchesIn = derived((referrals: Referrals, scope: Scope<ClusterObject>) =>
   scope.watches(referrals),
@@ -46,6 +49,7 @@ export class InputReader {
   /** No longer wanted, but running until their replacements have listed. */
   private retiring = new Map<string, ObjectFeed>();
   private objects = NO_OBJECTS;
+  private mayMerge = true;
 
   constructor(
     private readonly name: ObjectInput,
@@ -60,7 +64,7 @@ export class InputReader {
   read(version: string, referrals: Referrals): Reading {
     const { scope } = INPUT_KINDS[this.name];
     const narrowed = scope === 'whole-cluster' ? undefined : scope;
-    const watches = narrowed ? watchesIn(referrals, narrowed) : EVERYWHERE;
+    const watches = narrowed ? this.watchesFor(referrals, narrowed) : EVERYWHERE;
     this.follow(
       watches.map((watch) => ({ input: this.name, version, ...watch })),
       narrowed?.bound && { ...narrowed.bound, keeps: narrowed.keeps(referrals) },
@@ -84,6 +88,14 @@ export class InputReader {
 
   stop(): void {
     this.follow([]);
+  }
+
+  private watchesFor(referrals: Referrals, scope: Scope<ClusterObject>): readonly Watch[] {
+    const watches = watchesIn(referrals, scope);
+    // An account may have its rights only in the backends' namespaces.
+    if (this.feeds().some(({ failure }) => failure?.kind === 'forbidden')) this.mayMerge = false;
+    const isCostly = watches.length > FEW_WATCHES && this.context.client.takesConnectionPerWatch();
+    return isCostly && this.mayMerge && scope.merged ? [scope.merged(referrals)] : watches;
   }
 
   private follow(selections: readonly Selection[], sieve?: Sieve): void {

@@ -39,6 +39,7 @@ export const endpointslices: InputKind<EndpointSliceObject, 'endpointSlices'> = 
       );
       return atMost(MAX_WATCHES, byNamespace) ?? [slicesOf(backends)];
     },
+    merged: ({ backends }) => slicesOf(backends),
     keeps({ backends }) {
       const wanted = new Set(backends.map(referenceKey));
       return (slice) => wanted.has(serviceKeyOf(slice));

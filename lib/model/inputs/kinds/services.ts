@@ -21,7 +21,7 @@ export const services: InputKind<ServiceObject, 'services'> = {
   namespaced: true,
   list: 'services',
   chartValue: 'backends',
-  scope: byName(({ backends }) => backends),
+  scope: { ...byName(({ backends }) => backends), merged: () => ({}) },
   trim: ({ metadata, spec }) => ({
     metadata: {
       ...identityOf(metadata),

@@ -83,5 +83,5 @@ function workloads(
 }
 
 export const deployments = workloads('Deployment', BEHIND_BACKENDS);
-export const statefulsets = workloads('StatefulSet', BEHIND_BACKENDS);
+export const statefulsets = workloads('StatefulSet', { ...BEHIND_BACKENDS, merged: () => ({}) });
 export const daemonsets = workloads('DaemonSet', ALSO_CRITICAL);
