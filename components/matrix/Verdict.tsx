@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import type { HeadlineItem } from '@/lib/analysis/report/headline';
 import { clockTime, count } from '@/lib/base/words';
+import { LostAtContext } from '@/lib/client/live-updates';
 import { links } from '@/lib/model/links/links';
 import type { VerdictView } from '@/lib/present/views/verdict';
 
@@ -17,6 +18,11 @@ const SIGNS = {
   warning: ['!', 'bg-warning text-surface'],
   calm: ['✓', 'bg-good text-surface'],
   unknown: ['?', 'bg-muted text-surface'],
+} as const;
+
+const CUT_OFF = {
+  state: 'unknown',
+  message: 'It is unknown whether calls are failing. Hookscope is not answering.',
 } as const;
 
 function Sign({ of }: { of: keyof typeof SIGNS }): ReactNode {
@@ -68,7 +74,9 @@ function Item(item: HeadlineItem): ReactNode {
 }
 
 /** Whether anything is failing now, what, and where to click. */
-export function Verdict({ state, message, items, omitted, lastChange }: VerdictView): ReactNode {
+export function Verdict(view: VerdictView): ReactNode {
+  const isCutOff = use(LostAtContext) !== undefined && view.state === 'calm';
+  const { state, message, items, omitted, lastChange } = isCutOff ? { ...view, ...CUT_OFF } : view;
   const hasOutage = state === 'failing' || state === 'degraded';
   return (
     <section

@@ -1,3 +1,4 @@
+import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
 import { versionsNeedingConversion } from '@/lib/analysis/health/conversion';
 import { memoize } from '@/lib/base/memoize';
@@ -38,20 +39,27 @@ export interface Report extends Envelope, Audit {
   readonly conversions: readonly Conversion[];
 }
 
-function summarize(snapshot: Snapshot, backend: Backend): BackendSummary {
+/** Ready endpoints do not make a backend up while its calls are seen to fail. */
+function summarize(snapshot: Snapshot, backend: Backend, isFailing: boolean): BackendSummary {
   const { state, message } = healthOf(snapshot, backend);
-  return { url: backendUrl(backend), service: backend.service, state, message };
+  const address = { url: backendUrl(backend), service: backend.service };
+  return isFailing && state !== 'down'
+    ? { ...address, state: 'down', message: `Its calls are seen to fail. ${message}` }
+    : { ...address, state, message };
 }
 
 export function reportedWebhook(snapshot: Snapshot, webhook: Webhook): ReportedWebhook {
-  return { ...webhook, backend: summarize(snapshot, webhook.backend) };
+  return {
+    ...webhook,
+    backend: summarize(snapshot, webhook.backend, failingWebhooks(snapshot).has(webhook)),
+  };
 }
 
 export function conversionOf(snapshot: Snapshot, api: ApiResource): Conversion | undefined {
   return (
     api.conversion && {
       crd: api.name,
-      backend: summarize(snapshot, api.conversion),
+      backend: summarize(snapshot, api.conversion, failingConversions(snapshot).has(api)),
       neededBy: versionsNeedingConversion(snapshot, api),
     }
   );

@@ -64,7 +64,9 @@ function talliesOf(analysis: Analysis): Tally[] {
   const audit = auditOf(analysis);
   return Object.entries(TALLIES).map(([flag, [many, one = many]]) => {
     const belongs = flagFilter(flag);
-    const findings = audit.findings.filter((finding) => belongs(finding) && !finding.accepted);
+    const findings = audit.findings.filter(
+      (finding) => belongs(finding) && (!finding.accepted || finding.severity === 'critical'),
+    );
     return {
       flag,
       label: findings.length === 1 ? one : many,

@@ -56,7 +56,7 @@ function lastWrite({ snapshot }: Analysis, webhooks: readonly Webhook[]): LastCh
           fields.length > 0 && fields.every(({ field }) => field === CA_BUNDLE_FIELD);
         return {
           at: time,
-          text: `${name} wrote ${onlyBundles ? 'the caBundle of ' : ''}${configuration.name}`,
+          text: `${name === 'unknown' ? 'someone' : name} wrote ${onlyBundles ? 'the caBundle of ' : ''}${configuration.name}`,
           href: links.configuration(configuration.type, configuration.name),
         };
       }),
