@@ -24,11 +24,13 @@ auth:
   # With OIDC, `token` is optional and lets Prometheus and scripts in.
   existingSecret: hookscope-auth
   sessionHours: 8
+  # docs/deploy.md has recipes for Entra ID, Google, Okta, Dex and Keycloak.
   oidc:
     issuer: ''
     clientId: ''
     # Defaults to `openid email profile`, and `groups` if the provider offers it.
     scope: ''
+    # The claim that allowGroups is compared with: `roles` for Entra ID, `hd` for Google.
     groupsClaim: groups
     allowGroups: []
     allowEmails: []

@@ -1,6 +1,7 @@
 export type ErrorCode =
   | 'bad-input'
   | 'too-large'
+  | 'too-many-requests'
   | 'not-found'
   | 'unknown-cluster'
   | 'unauthorized'

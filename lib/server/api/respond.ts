@@ -11,6 +11,7 @@ const STATUS: Record<ErrorCode, number> = {
   'not-found': 404,
   'unknown-cluster': 404,
   'too-large': 413,
+  'too-many-requests': 429,
   unavailable: 503,
 };
 

@@ -3,23 +3,46 @@ import type { AllowList } from './settings';
 
 export type Claims = Readonly<Record<string, unknown>> & { readonly sub: string };
 
+/** What a provider says of someone. */
+export interface Identity {
+  readonly idToken: Claims;
+  /** Asked for only when the ID token does not let them in. */
+  readonly userInfo?: Claims;
+  readonly userInfoFailure?: string;
+}
+
+/** They are never merged: one might vouch for an address, and the other name a different one. */
+export function claimSets({ idToken, userInfo }: Identity): Claims[] {
+  return userInfo ? [idToken, userInfo] : [idToken];
+}
+
 export function isAllowed(claims: Claims, allow: AllowList): boolean {
-  return inAllowedGroup(claims, allow) || hasAllowedEmail(claims, allow);
+  const memberships = groupsIn(claims, allow);
+  return (
+    allow.groups.some((group) => memberships.includes(group)) ||
+    (hasListedEmail(claims, allow) && hasVerifiedEmail(claims))
+  );
 }
 
-export function viewerOf({ email, sub }: Claims): string {
-  return typeof email === 'string' ? email : sub;
+export function viewerOf(identity: Identity): string {
+  const sets = claimSets(identity);
+  const names = [...sets.map(({ email }) => email), ...sets.map((set) => set.preferred_username)];
+  return names.find((name) => typeof name === 'string') ?? identity.idToken.sub;
 }
 
-function inAllowedGroup(claims: Claims, { groups, groupsClaim }: AllowList): boolean {
+export function groupsIn(claims: Claims, { groupsClaim }: AllowList): string[] {
   // Some providers send a lone group as a string.
-  const memberships = [own(claims, groupsClaim)].flat();
-  return groups.some((group) => memberships.includes(group));
+  return [own(claims, groupsClaim)].flat().filter((group) => typeof group === 'string');
 }
 
-function hasAllowedEmail({ email, email_verified }: Claims, { emails }: AllowList): boolean {
-  if (email_verified !== true || typeof email !== 'string') return false;
+function hasListedEmail({ email }: Claims, { emails }: AllowList): boolean {
+  if (typeof email !== 'string') return false;
   return emails.some((allowed) => lowerAscii(allowed) === lowerAscii(email));
+}
+
+/** Entra ID has no `email_verified`. Its `xms_edov` says that the domain's owner is verified. */
+export function hasVerifiedEmail({ email_verified, xms_edov }: Claims): boolean {
+  return (email_verified ?? xms_edov) === true;
 }
 
 /** `toLowerCase` would also turn the Kelvin sign into a k, and so one address into another. */

@@ -10,7 +10,7 @@ import { SIGN_OUT_PAGE, SIGNED_OUT_PAGE } from './sign-in-pages';
 import { AUTH_PATHS, signInPath, VIEWER_HEADER } from './paths';
 import type { Auth, OidcAuth, TokenAuth } from './settings';
 import type { AuthRoutes, SignInContext } from './sign-in';
-import { hasBearerToken, tokenRoutes } from './token';
+import { bearerToken, tokenCheck, tokenRoutes, type TokenCheck } from './token';
 
 /** Whether a request may go on to the dashboard. If not, the gate has answered it. */
 export type Gate = (exchange: Exchange) => Promise<boolean>;
@@ -36,7 +36,8 @@ export async function createGate(auth: Auth | undefined, site: Site, log: Logger
       redirect(exchange.response, returnTo);
     },
   };
-  const routes = { ...(await signInRoutes(auth, context)), ...signOutRoutes(sessions) };
+  const checkToken = tokenCheck(auth.token, log);
+  const routes = { ...(await signInRoutes(auth, checkToken, context)), ...signOutRoutes(sessions) };
 
   return async (exchange) => {
     const { request, response, url } = exchange;
@@ -49,13 +50,10 @@ export async function createGate(auth: Auth | undefined, site: Site, log: Logger
       else refuseMethod(exchange, Object.keys(handlers));
       return false;
     }
-    if (auth.token !== undefined && hasBearerToken(exchange, auth.token)) return true;
 
+    // The session comes first, so that nobody's guesses can stop someone who is signed in.
     const session = await sessions.read(exchange);
-    if (!session) {
-      turnAway(exchange);
-      return false;
-    }
+    if (!session) return admitBearer(exchange, checkToken);
     request.headers[VIEWER_HEADER] = encodeURIComponent(session.viewer);
     // An event stream would otherwise outlive the session that opened it.
     const expiry = setTimeout(() => response.destroy(), session.expiresAt - Date.now());
@@ -67,6 +65,20 @@ export async function createGate(auth: Auth | undefined, site: Site, log: Logger
 async function admitAnyone({ request }: Exchange): Promise<boolean> {
   delete request.headers[VIEWER_HEADER];
   return true;
+}
+
+function admitBearer(exchange: Exchange, checkToken: TokenCheck): boolean {
+  const offered = bearerToken(exchange);
+  const verdict = offered === undefined ? undefined : checkToken(exchange, offered);
+  if (verdict?.result === 'right') return true;
+  if (verdict?.result === 'wait') {
+    const { seconds, message } = verdict;
+    exchange.response.setHeader('retry-after', seconds);
+    sendError(exchange.response, { status: 429, code: 'too-many-requests', message });
+  } else {
+    turnAway(exchange);
+  }
+  return false;
 }
 
 function sessionCookie(auth: TokenAuth | OidcAuth, secure: boolean): SessionCookie {
@@ -82,9 +94,10 @@ function sessionCookie(auth: TokenAuth | OidcAuth, secure: boolean): SessionCook
 
 async function signInRoutes(
   auth: TokenAuth | OidcAuth,
+  checkToken: TokenCheck,
   context: SignInContext,
 ): Promise<AuthRoutes> {
-  if (auth.mode === 'token') return tokenRoutes(auth.token, context);
+  if (auth.mode === 'token') return tokenRoutes(checkToken, context);
   const { oidcRoutes } = await import('./oidc');
   return oidcRoutes(auth, context);
 }

@@ -1,9 +1,10 @@
-import { messageOf } from '@/lib/base/errors';
 import { redirect, type Exchange } from '@/lib/server/http/exchange';
-import { isAllowed, viewerOf, type Claims } from './allow-list';
+import { claimSets, isAllowed, viewerOf, type Identity } from './allow-list';
 import { sealedCookie, type SealedCookie } from './cookies';
+import { discoveryCause, signInCause, technicalReason } from './failures';
 import { AUTH_PATHS, returnAddress, SWITCH_ACCOUNT } from './paths';
 import { newChallenge, providerOf, type Challenge } from './provider';
+import { refusalReasons } from './refusals';
 import { sendPage } from './send-page';
 import type { OidcAuth } from './settings';
 import type { AuthRoutes, SignInContext } from './sign-in';
@@ -48,8 +49,9 @@ export function oidcRoutes(auth: OidcAuth, { log, secure, welcome }: SignInConte
         switchAccount: exchange.url.searchParams.has(SWITCH_ACCOUNT),
       });
     } catch (error) {
-      log.error({ reason: reasonOf(error) }, 'cannot reach the OIDC provider');
-      return sendPage(exchange, providerDownPage(link));
+      const cause = discoveryCause(error);
+      log.error({ reason: technicalReason(error), cause }, 'cannot reach the OIDC provider');
+      return sendPage(exchange, providerDownPage(link, cause));
     }
 
     const fits = link.length <= MAX_LINK_IN_COOKIE;
@@ -65,22 +67,25 @@ export function oidcRoutes(auth: OidcAuth, { log, secure, welcome }: SignInConte
     if (!attempt) return fail(exchange, '/', 'unknown or expired state');
     cookie.clear(exchange);
 
-    let claims: Claims;
+    let identity: Identity;
     try {
-      claims = await provider.redeem(exchange.url.search, attempt);
+      identity = await provider.redeem(exchange.url.search, attempt);
     } catch (error) {
-      return fail(exchange, attempt.returnTo, reasonOf(error));
+      return fail(exchange, attempt.returnTo, technicalReason(error), signInCause(error));
     }
 
-    const viewer = viewerOf(claims);
-    if (isAllowed(claims, auth.allow)) return welcome(exchange, viewer, attempt.returnTo);
-    log.warn({ viewer, reason: 'not on the allow-list' }, 'sign-in refused');
-    sendPage(exchange, notAllowedPage(viewer, attempt.returnTo));
+    const viewer = viewerOf(identity);
+    if (claimSets(identity).some((claims) => isAllowed(claims, auth.allow))) {
+      return welcome(exchange, viewer, attempt.returnTo);
+    }
+    const reasons = refusalReasons(identity, auth.allow);
+    log.warn({ viewer, reason: reasons.join(' ') }, 'sign-in refused');
+    sendPage(exchange, notAllowedPage(viewer, reasons, attempt.returnTo));
   }
 
-  function fail(exchange: Exchange, returnTo: string, reason: string): void {
-    log.warn({ reason }, 'sign-in refused');
-    sendPage(exchange, failedPage(returnTo));
+  function fail(exchange: Exchange, returnTo: string, reason: string, cause?: string): void {
+    log.warn({ reason, cause }, 'sign-in refused');
+    sendPage(exchange, failedPage(returnTo, cause));
   }
 
   return {
@@ -97,11 +102,4 @@ function atPublicHost(url: URL, publicUrl: URL): URL | undefined {
   const moved = new URL(url.pathname + url.search, publicUrl);
   moved.searchParams.set('moved', '1');
   return moved;
-}
-
-/** Messages and the OAuth error code only: the rest of such an error may hold tokens. */
-function reasonOf(error: unknown): string {
-  const { cause, error: code } = error as { cause?: unknown; error?: unknown };
-  const details = [cause instanceof Error && cause.message, typeof code === 'string' && code];
-  return [messageOf(error), ...details].filter(Boolean).join(': ').slice(0, 300);
 }

@@ -1,5 +1,6 @@
 import * as client from 'openid-client';
-import { isAllowed, type Claims } from './allow-list';
+import { isAllowed, type Identity } from './allow-list';
+import { technicalReason } from './failures';
 import { AUTH_PATHS } from './paths';
 import type { OidcAuth } from './settings';
 
@@ -13,7 +14,7 @@ export interface Challenge {
 /** The two halves of the authorization code flow. */
 export interface Provider {
   authorizationUrl(challenge: Challenge, options: { switchAccount: boolean }): Promise<URL>;
-  redeem(callbackQuery: string, challenge: Challenge): Promise<Claims>;
+  redeem(callbackQuery: string, challenge: Challenge): Promise<Identity>;
 }
 
 const TIMEOUT_SECONDS = 10;
@@ -53,13 +54,16 @@ export function providerOf(auth: OidcAuth): Provider {
         new URL(callbackQuery, redirectUri),
         { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier },
       );
-      const claims = tokens.claims();
-      if (!claims) throw new Error('the provider sent no ID token');
-      if (isAllowed(claims, auth.allow) || !config.serverMetadata().userinfo_endpoint) {
-        return claims;
+      const idToken = tokens.claims();
+      if (!idToken) throw new Error('the provider sent no ID token');
+      if (isAllowed(idToken, auth.allow) || !config.serverMetadata().userinfo_endpoint) {
+        return { idToken };
       }
       // Many providers keep the email and the groups out of the ID token.
-      return client.fetchUserInfo(config, tokens.access_token, claims.sub);
+      return client.fetchUserInfo(config, tokens.access_token, idToken.sub).then(
+        (userInfo) => ({ idToken, userInfo }),
+        (error: unknown) => ({ idToken, userInfoFailure: technicalReason(error) }),
+      );
     },
   };
 }

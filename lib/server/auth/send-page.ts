@@ -15,9 +15,14 @@ interface Html {
 }
 
 /** Escapes every value that is not itself made by this tag. */
-export function html(parts: TemplateStringsArray, ...values: (string | Html)[]): Html {
+export function html(parts: TemplateStringsArray, ...values: (string | Html | Html[])[]): Html {
   const escaped = values.map((value) =>
-    typeof value === 'string' ? escapeHtml(value) : value.markup,
+    typeof value === 'string'
+      ? escapeHtml(value)
+      : [value]
+          .flat()
+          .map(({ markup }) => markup)
+          .join(''),
   );
   return { markup: String.raw({ raw: parts }, ...escaped) };
 }

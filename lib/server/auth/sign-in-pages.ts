@@ -8,9 +8,9 @@ import {
 } from './paths';
 import { html, type Page } from './send-page';
 
-export function tokenPage(returnTo: string, { wasWrong }: { wasWrong: boolean }): Page {
+export function tokenPage(returnTo: string, refusal?: { status: number; message: string }): Page {
   return {
-    status: wasWrong ? 401 : 200,
+    status: refusal?.status ?? 200,
     title: 'Sign in',
     body: html`
       <p>Enter your team's access token. Whoever runs this server has it.</p>
@@ -24,19 +24,24 @@ export function tokenPage(returnTo: string, { wasWrong }: { wasWrong: boolean })
           required
           autofocus
         />
-        ${wasWrong ? html`<p role="alert">That is not the token. Check it and try again.</p>` : ''}
+        ${refusal ? html`<p role="alert">${refusal.message}</p>` : ''}
         <button class="action">Sign in</button>
       </form>
     `,
   };
 }
 
-export function providerDownPage(returnTo: string): Page {
+const PROVIDER_DOWN =
+  "Hookscope cannot reach your identity provider. The server's log has the cause.";
+const UNFINISHED =
+  "It was cancelled, took too long or began in another browser. If this keeps happening, the server's log has the cause.";
+
+export function providerDownPage(returnTo: string, cause = PROVIDER_DOWN): Page {
   return {
     status: 502,
     title: 'Sign-in is unavailable',
     body: html`
-      <p>Hookscope cannot reach your identity provider. The server's log has the cause.</p>
+      <p>${cause}</p>
       <p>
         In an incident, run <strong>hookscope</strong> on your own machine: it needs only your
         kubeconfig.
@@ -46,30 +51,26 @@ export function providerDownPage(returnTo: string): Page {
   };
 }
 
-export function failedPage(returnTo: string): Page {
+export function failedPage(returnTo: string, cause = UNFINISHED): Page {
   return {
     status: 400,
     title: 'Sign-in did not finish',
     body: html`
-      <p>
-        It was cancelled, took too long or began in another browser. If this keeps happening, the
-        server's log has the cause.
-      </p>
+      <p>${cause}</p>
       <a class="action" href="${signInPath(returnTo)}">Try again</a>
     `,
   };
 }
 
-export function notAllowedPage(viewer: string, returnTo: string): Page {
+export function notAllowedPage(viewer: string, reasons: readonly string[], returnTo: string): Page {
   const asAnother = withQuery(signInPath(returnTo), { [SWITCH_ACCOUNT]: 'true' });
   return {
     status: 403,
     title: 'You do not have access',
     body: html`
-      <p>
-        You signed in as <strong>${viewer}</strong>, who is not on this server's allow-list. Ask
-        whoever runs it to add your group or your verified email address.
-      </p>
+      <p>You signed in as <strong>${viewer}</strong>.</p>
+      ${reasons.map((reason) => html`<p>${reason}</p>`)}
+      <p>If you should have access, show this to whoever runs this server.</p>
       <a class="action" href="${asAnother}">Use another account</a>
       <a class="action" href="${signInPath(returnTo)}">Try again</a>
     `,
