@@ -9,6 +9,7 @@ import { reportOf } from '@/lib/analysis/report/report';
 import { NO_CONFIG } from '@/lib/model/config/config';
 import * as make from '@/lib/model/examples/builders';
 import { exampleCapture, exampleSnapshot } from '@/lib/model/examples/cluster';
+import { pod } from '@/lib/model/examples/evidence';
 import { against } from '@/lib/questions/diff/compare';
 import { diff } from '@/lib/questions/diff/diff';
 import { explain } from '@/lib/questions/simulator/explain';
@@ -236,4 +237,18 @@ describe.each([
     expect(explanationText(explain(snapshot, request))).toContain(`(binding sizes, ${words})`);
     expect(coverageCsv(coverage)).toContain(`${state}validating,,,,sizes,`);
   });
+});
+
+it('the text report quotes a pod that is down, and gives the command that shows it', () => {
+  const state = { waiting: { reason: 'CrashLoopBackOff', message: 'back-off 5m' } };
+  const crashing = pod({ status: { containerStatuses: [{ name: 'manager', state }] } });
+  const capture = exampleCapture([
+    make.validator(),
+    make.endpointSlice({ ready: 0, unready: 1 }),
+    crashing,
+  ]);
+  const analysis = analyse(capture, { ...settings, target: { context: 'x' } });
+  const text = REPORT_FORMATS.text(reportOf(analysis));
+  expect(text).toContain('Seen   Status of Pod shop-webhook-0, reported by kubelet: "back-off 5m"');
+  expect(text).toMatch(/Check {2}kubectl .* logs pod\/shop-webhook-0/);
 });

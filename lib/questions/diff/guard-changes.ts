@@ -88,8 +88,9 @@ function byNamespace(
   const otherSide = side === 'now' ? 'earlier' : 'now';
   const isEdited = [member, ...others].some(({ guard }) => sides.edited.has(guard));
   const selector = ({ guard }: Member, at: Side): ((namespace: NamespacePair) => unknown) => {
-    if (!isEdited)
+    if (!isEdited) {
       return (namespace) => selects(guard.namespaceSelector, { labels: namespace[at] });
+    }
     const selected = namespacesOf(sides.snapshots[at], guard);
     return ({ name }) => selected.has(name);
   };
