@@ -1,6 +1,6 @@
 import { isDnsLabel } from '@/lib/base/names';
 import type { FailedRequest } from './failed-request';
-import { parseAll, type ParsedError } from './parse';
+import { parseMessage, type ParsedError } from './parse';
 
 /** The message of an Event or a condition, and the object that it is about. */
 export interface EventText {
@@ -21,7 +21,7 @@ export function errorsInEvent({ message, kind = '', namespace = '' }: EventText)
     namespace: isDnsLabel(namespace) && !DEPLOYER.test(kind) ? namespace : undefined,
     resource: POD_CREATOR.test(kind) && CREATES_POD.test(message) ? 'pods' : undefined,
   };
-  return parseAll(message).map(({ request, ...error }) => ({
+  return parseMessage(message).map(({ request, ...error }) => ({
     ...error,
     request: {
       ...request,

@@ -1,6 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { INPUT_KINDS, type Input } from '@/lib/model/snapshot/inputs';
-import { apiVersionOf, objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
+import {
+  apiVersionOf,
+  objectKey,
+  type ClusterObject,
+  type KubeObject,
+} from '@/lib/model/snapshot/objects';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { ReadFailure, refusalOf, type Status } from './failure';
 import { Feed, type FeedContext } from './feed';
@@ -12,6 +17,16 @@ import { withSharedParts } from './shared-values';
 type WatchEvent =
   | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; readonly object: ClusterObject }
   | { readonly type: 'ERROR'; readonly object: Status };
+
+/** Where only the time of the last write is kept, a write that changed nothing else is no change. */
+function isSameButForLastWrite(a: KubeObject, b: KubeObject): boolean {
+  const untimed = (object: KubeObject): KubeObject => {
+    const { managedFields, ...metadata } = object.metadata;
+    const isOnlyTime = managedFields?.every(({ manager }) => manager === undefined);
+    return isOnlyTime ? { ...object, metadata } : object;
+  };
+  return isDeepStrictEqual(untimed(a), untimed(b));
+}
 
 /** The trimmed objects of one selection: a paged list, then one watch after another. */
 export class ObjectFeed extends Feed {
@@ -113,7 +128,7 @@ export class ObjectFeed extends Feed {
     const trimmed = trimObject(typed as ClusterObject);
     const key = objectKey(trimmed);
     const known = this.objects.get(key) ?? this.heldElsewhere(key);
-    if (known && isDeepStrictEqual(known, trimmed)) return known;
+    if (known && isSameButForLastWrite(known, trimmed)) return known;
     return this.context.isInFleet ? withSharedParts(trimmed) : trimmed;
   }
 }
