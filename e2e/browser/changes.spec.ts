@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { crd, outside, validator } from '@/lib/model/examples/builders';
 import { startServiceBackend } from '../support/backend';
@@ -45,4 +48,44 @@ test('the timeline keeps each edit, and folds only repeats', async ({
   await entries.nth(1).getByText('Repeated 3 times').click();
   await expect(page.getByRole('list', { name: 'Times' }).getByRole('listitem')).toHaveCount(3);
   await expectAccessible(page);
+});
+
+test('a label that costs a namespace its guard is on the timeline, and a finding has its team', async ({
+  page,
+  plane,
+  serve,
+}) => {
+  const namespaceSelector = { matchLabels: { env: 'prod' } };
+  const annotations = {
+    'meta.helm.sh/release-name': 'shop',
+    'meta.helm.sh/release-namespace': 'apps',
+  };
+  await plane.apply([crd(), validator({ namespaceSelector }, { annotations })]);
+  await plane.shell('kubectl label namespace default env=prod');
+  const folder = mkdtempSync(join(tmpdir(), 'hookscope-teams-'));
+  const config = join(folder, 'hookscope.yaml');
+  const team = { name: 'store', releases: ['apps/shop'], contact: 'mailto:store@example.com' };
+  writeFileSync(config, JSON.stringify({ version: 1, teams: [team] }));
+  const { url } = await serve(['--kubeconfig', plane.kubeconfig, '--config', config]);
+
+  await open(page, `${url}/findings`);
+  await page.getByRole('combobox', { name: 'Team' }).selectOption('store');
+  await expect(page).toHaveURL(/team=store/);
+  await page
+    .getByRole('listitem')
+    .filter({ hasText: 'Team: store' })
+    .getByRole('link')
+    .first()
+    .click();
+  await expect(page.getByRole('link', { name: 'store@example.com' })).toHaveAttribute(
+    'href',
+    team.contact,
+  );
+
+  await open(page, `${url}/changes`);
+  await plane.shell('kubectl label namespace default env=dev --overwrite');
+  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText(
+    'in the namespace default are no longer validated by widget.shop.acme.dev',
+  );
+  rmSync(folder, { recursive: true });
 });
