@@ -24,6 +24,7 @@ export function counters(
       failedOpen: 0,
       denied: 0,
       within: LATENCY_BOUNDS.map((bound) => (seconds <= bound ? calls : 0)),
+      totalSeconds: calls * seconds,
       ...counts,
     };
   });

@@ -37,6 +37,7 @@ export function totalOf(counts: readonly CallCounts[]): CallCounts {
       failedOpen: sum.failedOpen + each.failedOpen,
       denied: sum.denied + each.denied,
       within: each.within.map((calls, bucket) => calls + (sum.within[bucket] ?? 0)),
+      totalSeconds: (sum.totalSeconds ?? 0) + (each.totalSeconds ?? 0),
     }),
     NO_CALLS,
   );
@@ -60,4 +61,15 @@ export function latencyAt({ calls, within }: CallCounts, quantile: number): Late
 /** The calls that certainly took longer than this. */
 export function callsSlowerThan({ calls, within }: CallCounts, seconds: number): number {
   return calls - (within[LATENCY_BOUNDS.findIndex((bound) => bound >= seconds)] ?? calls);
+}
+
+/** The least that the calls past this bound took on average: the others get all the time they could have had. */
+export function leastMeanPast(counts: CallCounts, seconds: number): number {
+  const { within, totalSeconds = 0 } = counts;
+  const quicker = LATENCY_BOUNDS.filter((bound) => bound <= seconds).reduce(
+    (sum, bound, bucket) => sum + bound * ((within[bucket] ?? 0) - (within[bucket - 1] ?? 0)),
+    0,
+  );
+  const slower = callsSlowerThan(counts, seconds);
+  return Math.max(seconds, slower > 0 ? (totalSeconds - quicker) / slower : 0);
 }

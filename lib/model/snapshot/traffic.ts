@@ -14,6 +14,8 @@ export interface CallCounts {
   readonly denied: number;
   /** For each of `LATENCY_BOUNDS`: the calls that took no longer. Empty for a conversion. */
   readonly within: readonly number[];
+  /** How long the timed calls took together. */
+  readonly totalSeconds?: number;
 }
 
 export interface Period {

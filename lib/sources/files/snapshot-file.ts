@@ -44,6 +44,7 @@ const trafficShape = z.object({
           failedOpen: amount,
           denied: amount,
           within: z.array(amount),
+          totalSeconds: z.number().nonnegative().optional(),
         }),
       ),
     }),

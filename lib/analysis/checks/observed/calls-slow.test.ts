@@ -20,6 +20,26 @@ describeCheck(callsSlow, {
     counters: taking(2.8),
     finds: [{ severity: 'warning' }],
   },
+  'near the default timeout': {
+    given: [validator()],
+    counters: taking(8.5),
+    finds: [{ severity: 'warning', message: 'at least 8 s on average' }],
+  },
+  'under half of the default timeout': {
+    given: [validator()],
+    counters: taking(4),
+    finds: [{ severity: 'info' }],
+  },
+  'the time of many quicker calls is not put on the slow ones': {
+    given: [validator()],
+    counters: [
+      counters([
+        { calls: 90, seconds: 2.4 },
+        { calls: 10, seconds: 3 },
+      ]),
+    ],
+    finds: [{ severity: 'info' }],
+  },
   'over half of a short timeout': {
     given: [validator({ timeoutSeconds: 1 })],
     counters: taking(0.9),

@@ -8,7 +8,7 @@ import { groupBy, unique } from '@/lib/base/collections';
 import { sentences } from '@/lib/base/words';
 import { validator } from '@/lib/model/examples/builders';
 import { counters } from '@/lib/model/examples/counters';
-import { callsSlowerThan, totalOf } from '@/lib/model/snapshot/call-counts';
+import { callsSlowerThan, leastMeanPast, totalOf } from '@/lib/model/snapshot/call-counts';
 import { LATENCY_BOUNDS } from '@/lib/model/snapshot/traffic';
 import { aboutCallees } from './failures';
 
@@ -31,9 +31,9 @@ export const callsSlow: Check = {
   needsRuntimeState: true,
   needsCounters: true,
   runbook: {
-    severity: 'Info. Warning when the slow calls take over half of `timeoutSeconds`.',
+    severity: 'Info. Warning when the slow calls take over half of `timeoutSeconds` on average.',
     meaning:
-      "In the last 5 minutes, one call in twenty took over 1 s, or over half the webhook's timeout. The API server's histogram has bounds at 0.5, 1, 2.5, 10 and 25 s, so the finding gives the bound that was passed.",
+      "In the last 5 minutes, one call in twenty took over 1 s, or over half the webhook's timeout. The API server's histogram has bounds at 0.5, 1, 2.5, 10 and 25 s, so the finding gives the bound that was passed, and from the histogram's sum the least that those calls took on average.",
     impact:
       'Every matching write waits that long. A little more load turns the slow calls into timeouts.',
     diagnosis:
@@ -55,18 +55,20 @@ export const callsSlow: Check = {
       const webhooks = counted.callees.filter(isWebhook);
       const seconds = boundExceeded(counted);
       const timeout = Math.max(...webhooks.map(({ timeoutSeconds }) => timeoutSeconds));
-      const isNearTimeout = seconds >= timeout / 2;
+      // No bound lies between 2.5 s and the default timeout, so only the sum tells how near they come.
+      const mean = seconds > 0 ? leastMeanPast(totalOf(counted.recent), seconds) : 0;
+      const isNearTimeout = mean >= timeout / 2;
       // Calls that time out are failures, and have their own finding.
       const isFailing = webhooks.some((webhook) => callFailuresOf(snapshot).has(webhook));
       const isSlow =
         webhooks.length > 0 && !isFailing && (seconds >= SLOW_SECONDS || isNearTimeout);
-      return isSlow ? [{ webhooks, seconds, timeout, isNearTimeout }] : [];
+      return isSlow ? [{ webhooks, seconds, mean, timeout, isNearTimeout }] : [];
     });
     const keyOf = ({ webhooks }: (typeof slow)[number]): string =>
       unique(webhooks.map(({ backend }) => backendKey(backend))).join('+');
     for (const [key, group] of groupBy(slow, keyOf)) {
-      const [{ seconds, timeout, isNearTimeout }] = group.sort(
-        (a, b) => b.seconds / b.timeout - a.seconds / a.timeout,
+      const [{ seconds, mean, timeout, isNearTimeout }] = group.sort(
+        (a, b) => b.mean / b.timeout - a.mean / a.timeout,
       );
       const webhooks = group.flatMap((each) => each.webhooks);
       yield {
@@ -74,6 +76,8 @@ export const callsSlow: Check = {
         severity: isNearTimeout ? 'warning' : 'info',
         message: sentences(
           `At least one call in twenty to ${webhookNames(webhooks)} takes over ${seconds} s, and the timeout is ${timeout} s.`,
+          Math.floor(mean) > seconds &&
+            `Those calls take at least ${Math.floor(mean)} s on average.`,
           group.some((each) => each.webhooks.length > 1) &&
             'Namesakes share these counters, so it may be only one of them.',
         ),

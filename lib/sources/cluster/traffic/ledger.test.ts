@@ -5,7 +5,16 @@ import { EMPTY_LEDGER, MAX_INTERVALS, runningServers, withReading } from './ledg
 /** Each reading is [second, the second at which its process started, calls so far]. */
 function ledgerOf(readings, from = EMPTY_LEDGER) {
   return readings.reduce((ledger, [at, started, calls]) => {
-    const totals = new Map(calls ? [['mutating/a', { ...NO_CALLS, type: 'mutating', name: 'a', calls }]] : []);
+    const totals = new Map(
+      calls
+        ? [
+            [
+              'mutating/a',
+              { ...NO_CALLS, type: 'mutating', name: 'a', calls, totalSeconds: calls / 2 },
+            ],
+          ]
+        : [],
+    );
     return withReading(ledger, { at: at * 1000, startedAt: started * 1000, totals }, 300_000);
   }, from);
 }
@@ -29,19 +38,39 @@ it.each([
 });
 
 it('keeps the same counters while there are no calls', () => {
-  const before = ledgerOf([[100, 1, 5], [130, 1, 6]]);
+  const before = ledgerOf([
+    [100, 1, 5],
+    [130, 1, 6],
+  ]);
   expect(ledgerOf([[160, 1, 6]], before).traffic.counters).toBe(before.traffic.counters);
 });
 
 it('joins old intervals evenly, and loses no call', () => {
-  const intervals = intervalsIn(ledgerOf(Array.from({ length: 301 }, (_, turn) => [100 + 5 * turn, 1, 1 + turn])));
+  const intervals = intervalsIn(
+    ledgerOf(Array.from({ length: 301 }, (_, turn) => [100 + 5 * turn, 1, 1 + turn])),
+  );
   expect(intervals).toHaveLength(MAX_INTERVALS);
   expect(totalOf(intervals).calls).toBe(300);
+  expect(totalOf(intervals).totalSeconds).toBe(150);
   expect(intervals.at(-1).calls).toBe(1);
   expect(Math.max(...intervals.map(({ calls }) => calls))).toBeLessThanOrEqual(12);
 });
 
 it('tells a restart from a second server', () => {
-  expect(runningServers(ledgerOf([[100, 1, 0], [130, 120, 0]]))).toBe(1);
-  expect(runningServers(ledgerOf([[100, 1, 0], [130, 2, 0]]))).toBe(2);
+  expect(
+    runningServers(
+      ledgerOf([
+        [100, 1, 0],
+        [130, 120, 0],
+      ]),
+    ),
+  ).toBe(1);
+  expect(
+    runningServers(
+      ledgerOf([
+        [100, 1, 0],
+        [130, 2, 0],
+      ]),
+    ),
+  ).toBe(2);
 });

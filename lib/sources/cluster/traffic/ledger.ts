@@ -36,7 +36,15 @@ function growthOf(now: CallCounts, before: CallCounts = NO_CALLS): CallCounts {
   // The series are not gathered at one instant, so a failure can show before its call does.
   const calls = Math.max(now.calls - before.calls, failed + failedOpen + denied);
   const within = now.within.map((quicker, bucket) => quicker - (before.within[bucket] ?? 0));
-  return { calls, failed, failedOpen, denied, within };
+  const milliseconds = Math.round(1000 * ((now.totalSeconds ?? 0) - (before.totalSeconds ?? 0)));
+  return {
+    calls,
+    failed,
+    failedOpen,
+    denied,
+    within,
+    totalSeconds: Math.max(0, milliseconds) / 1000,
+  };
 }
 
 function hasFallen(before: Baseline, { totals, truncated }: CounterReading): boolean {

@@ -10,6 +10,7 @@ const TEXT = Buffer.from(
     calls('a.dev', '1.2e+06'),
     'apiserver_admission_webhook_rejection_count{error_type="calling_webhook_error",name="a.dev",operation="CREATE",rejection_code="503",type="admit"} 2',
     `apiserver_request_total{resource="${'x'.repeat(3000)}_webhook_"} 9`,
+    calls('a.dev', 8.25).replace('_count', '_sum'),
     calls('b.dev', 'NaN'),
     'process_start_time_seconds 1.70000000025e+09',
   ].join('\n'),
@@ -20,11 +21,16 @@ it.each([1, 7, 200, TEXT.length])('reads the same from chunks of %i bytes', asyn
     TEXT.subarray(index * size, (index + 1) * size),
   );
   const { totals, startedAt } = await scanMetrics(chunks);
-  expect([...totals.values()]).toMatchObject([{ type: 'mutating', name: 'a.dev', calls: 1_200_000, failed: 2, denied: 0 }]);
+  expect([...totals.values()]).toMatchObject([
+    { type: 'mutating', name: 'a.dev', calls: 1_200_000, failed: 2, denied: 0, totalSeconds: 8.25 },
+  ]);
   expect(startedAt).toBe(1_700_000_000_250);
 });
 
 it('keeps a bounded number of names, and says so', async () => {
   const lines = Array.from({ length: MAX_NAMES + 1 }, (_, index) => calls(`${index}.dev`, 1));
-  expect(await scanMetrics([Buffer.from(lines.join('\n'))])).toMatchObject({ totals: { size: MAX_NAMES }, truncated: true });
+  expect(await scanMetrics([Buffer.from(lines.join('\n'))])).toMatchObject({
+    totals: { size: MAX_NAMES },
+    truncated: true,
+  });
 });

@@ -10,6 +10,7 @@ export interface Totals extends Pick<Counters, 'type' | 'name'> {
   failedOpen: number;
   denied: number;
   readonly within: number[];
+  totalSeconds?: number;
 }
 
 export interface Scan {
@@ -68,6 +69,9 @@ function addAdmission(scan: Scan, series: string, labels: string, value: number)
   switch (series) {
     case 'admission_duration_seconds_count':
       totals.calls += value;
+      break;
+    case 'admission_duration_seconds_sum':
+      totals.totalSeconds = (totals.totalSeconds ?? 0) + value;
       break;
     case 'admission_duration_seconds_bucket': {
       const upTo = Number(label(labels, 'le'));
