@@ -5,6 +5,8 @@ import { parseMessage, type ParsedError } from './parse';
 /** The message of an Event or a condition, and the object that it is about. */
 export interface EventText {
   readonly message: string;
+  /** Of a condition. */
+  readonly reason?: string;
   readonly kind?: string;
   readonly namespace?: string;
 }
@@ -12,14 +14,32 @@ export interface EventText {
 /** These apply objects in other namespaces than their own. */
 const DEPLOYER =
   /^(Kustomization|HelmRelease|HelmChart|Application(Set)?|App|PackageInstall|Bundle(Deployment)?)$/i;
-const POD_CREATOR = /^(ReplicaSet|ReplicationController|DaemonSet|Job|StatefulSet)$/i;
-const CREATES_POD = /Error creating:|[Cc]reate Pod \S+ in StatefulSet/;
+
+/** The kinds of controller, their words, and what they were creating. The first that fits counts. */
+const CREATIONS: readonly (readonly [RegExp, RegExp, string])[] = [
+  // A StatefulSet reports a claim that it could not create as a failure of the pod too.
+  [/^StatefulSet$/i, /create (Claim|PVC) /i, 'persistentvolumeclaims'],
+  [
+    /^(ReplicaSet|ReplicationController|DaemonSet|Job|StatefulSet)$/i,
+    /Error creating:|[Cc]reate Pod \S+ in StatefulSet/,
+    'pods',
+  ],
+  [/^CronJob$/i, /Error creating job:/, 'jobs.batch'],
+  [/^Deployment$/i, /Failed to create new replica set/, 'replicasets.apps'],
+];
+
+function createdResource({ message, reason, kind = '' }: EventText): string | undefined {
+  // Its ReplicaFailure condition holds the bare error.
+  if (kind === 'Deployment' && reason === 'FailedCreate') return 'pods';
+  return CREATIONS.find(([kinds, words]) => kinds.test(kind) && words.test(message))?.[2];
+}
 
 /** The errors in a message, with what the object tells of the request that failed. */
-export function errorsInEvent({ message, kind = '', namespace = '' }: EventText): ParsedError[] {
+export function errorsInEvent(event: EventText): ParsedError[] {
+  const { message, kind = '', namespace = '' } = event;
   const implied: FailedRequest = {
     namespace: isDnsLabel(namespace) && !DEPLOYER.test(kind) ? namespace : undefined,
-    resource: POD_CREATOR.test(kind) && CREATES_POD.test(message) ? 'pods' : undefined,
+    resource: createdResource(event),
   };
   return parseMessage(message).map(({ request, ...error }) => ({
     ...error,

@@ -47,9 +47,14 @@ export interface FailureReport extends Statement, Reason {
   readonly callees: readonly Callee[];
 }
 
-function claimsIn(message: string, statement: Statement): Claim[] {
+function claimsIn(message: string, statement: Statement, reason?: string): Claim[] {
   const { kind, namespace, name } = statement.about;
-  return errorsInEvent({ message, kind, namespace: kind === 'Namespace' ? name : namespace })
+  return errorsInEvent({
+    message,
+    reason,
+    kind,
+    namespace: kind === 'Namespace' ? name : namespace,
+  })
     .filter(({ cause }) => isFailedCall(cause) || cause === 'conversion-failed')
     .map((error) => ({ ...statement, error }));
 }
@@ -59,7 +64,8 @@ const claimsOfEvent = memoize((event: EventObject): Claim[] => {
   if (event.type !== 'Warning' || !FAILED_CALL.test(event.message)) return [];
   return claimsIn(event.message, {
     about: involvedObject,
-    reporter: reportingComponent,
+    // A line break would let its writer start a line of the report.
+    reporter: reportingComponent.replace(/\s+/g, ' ').trim(),
     count,
     first: Date.parse(event.firstTimestamp ?? '') ? (event.firstTimestamp ?? '') : lastTimestamp,
     last: lastTimestamp,
@@ -73,17 +79,22 @@ const claimsOfConditions = memoize(
       .flatMap(
         ({
           type = '',
+          reason,
           message = '',
           lastTransitionTime: time = metadata.deletionTimestamp ?? '',
         }) =>
-          claimsIn(message, {
-            about: { kind, namespace: metadata.namespace, name: metadata.name },
-            reporter: `its condition ${type}`,
-            count: 1,
-            first: time,
-            last: time,
-            isStanding: true,
-          }),
+          claimsIn(
+            message,
+            {
+              about: { kind, namespace: metadata.namespace, name: metadata.name },
+              reporter: `its condition ${type}`,
+              count: 1,
+              first: time,
+              last: time,
+              isStanding: true,
+            },
+            reason,
+          ),
       ),
 );
 
