@@ -18,6 +18,8 @@ export interface CheckFinding extends Omit<Observation, 'key'> {
   readonly check: string;
   /** Set when it is about a managed cluster's own webhooks. */
   readonly provider?: ClusterProvider;
+  /** The ids of the findings about failed calls that it explains, and stands for. */
+  readonly absorbed?: readonly string[];
 }
 
 export interface NotEvaluated {
@@ -94,6 +96,7 @@ export function runChecks(checks: readonly Check[], context: CheckContext): Chec
   const results = checks.map((check) => resultsOf(snapshot, check, config, kubectl));
   const findings = mergeExplained(
     checks,
+    context,
     results.flatMap((result) => result.findings.toSorted((a, b) => compareText(a.id, b.id))),
   ).map((finding) => onManagedCluster(snapshot, finding));
   return {

@@ -6,6 +6,8 @@ import { squeezedPattern } from './pasted-text';
 const REQUEST =
   /Post["']{0,2}https:\/\/(?:\[[\da-f:]{2,45}\])?[^"':]{0,600}(?::\d[^"':]{0,600})?["']{0,2}:/;
 
+const NO_AGENTS = 'No (agent|backend) available';
+
 /** `^` stands for the end of the URL. Of two that start at the same place, the first wins. */
 const WORDINGS: readonly (readonly [Reason, ...string[]])[] = [
   [
@@ -21,7 +23,7 @@ const WORDINGS: readonly (readonly [Reason, ...string[]])[] = [
   ],
   [
     { cause: 'unreachable', detail: 'tunnel-down' },
-    'No (agent|backend) available',
+    NO_AGENTS,
     'proxy error from',
     'dialing proxy',
     'reading HTTP response from CONNECT',
@@ -169,6 +171,11 @@ export function reasonOfFailedCall(squeezed: string): Reason {
   return reason.cause === 'certificate-name-mismatch' && isAnotherServer(ending)
     ? { ...reason, detail: 'wrong-server' }
     : reason;
+}
+
+/** A tunnel's other errors may be about the backend that its agent dialled. */
+export function isTunnelWithoutAgents(text: string): boolean {
+  return new RegExp(NO_AGENTS, 'i').test(text);
 }
 
 function earliestIn(text: string): Reason | undefined {

@@ -2,7 +2,7 @@ import { groupBy, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { backendName, type Backend, type Snapshot } from '@/lib/model/snapshot/snapshot';
 
-function addressOf(backend: Backend): string {
+export function addressOf(backend: Backend): string {
   return `${backendName(backend)}:${backend.service?.port}`;
 }
 

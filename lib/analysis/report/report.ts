@@ -78,11 +78,13 @@ export const reportOf = memoize((analysis: Analysis): Report => {
   };
 });
 
-/** The report as if only these checks existed. */
+/** The report of only these checks. A finding that has absorbed one of theirs stands for it. */
 export function onlyChecks(report: Report, ids: readonly string[]): Report {
   return {
     ...report,
-    findings: report.findings.filter(({ check }) => ids.includes(check)),
+    findings: report.findings.filter(({ id, absorbed = [] }) =>
+      [id, ...absorbed].some((each) => ids.includes(checkIdOf(each))),
+    ),
     notEvaluated: report.notEvaluated.filter(({ check }) => ids.includes(check)),
     staleAcceptances: report.staleAcceptances.filter(({ finding }) =>
       ids.includes(checkIdOf(finding)),

@@ -1,8 +1,9 @@
 import type { CheckContext, Observation } from '@/lib/analysis/checks/check';
 import type { Severity } from '@/lib/analysis/checks/severity';
-import { aboutWebhooks, fieldOf, webhookNames } from '@/lib/analysis/checks/subjects';
+import { aboutWebhooks, fieldOf } from '@/lib/analysis/checks/subjects';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { RESTORE, type FaultCause } from '@/lib/analysis/errors/faults';
+import { calleeNames } from '@/lib/analysis/evidence/callee-names';
 import { showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import { healthOf } from '@/lib/analysis/health/backend';
 import { endpointsByImpact, IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
@@ -74,7 +75,7 @@ export function* outagesBy(cause: FaultCause, context: CheckContext): Iterable<O
       diagnose:
         service && cause.startsWith('service') ? showEndpoints(kubectl, service) : topic.diagnose,
       ...outage,
-      message: `${webhookNames(webhooks)} cannot be called. ${unique(webhooks.map(faultOf)).join(' ')} ${effect}`,
+      message: `${calleeNames(webhooks)} cannot be called. ${unique(webhooks.map(faultOf)).join(' ')} ${effect}`,
       evidence: webhooks.map((webhook) => ({
         field: fieldOf(webhook, 'clientConfig'),
         value: `${backendUrl(webhook.backend)}, failurePolicy ${webhook.failurePolicy}`,

@@ -10,6 +10,7 @@ import { listOf } from '@/lib/base/words';
 import { mutating, namespace, outside, podRule, webhook } from '@/lib/model/examples/builders';
 import { daemonSet } from '@/lib/model/examples/evidence';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { blocksOwnDependencies } from './blocks-own-dependencies';
 import { lockout, NARROW_LOCKOUT_SEVERITY, suspectsFor } from './narrow-lockouts';
 import { controllerUser, intercept, probe } from './probes';
 
@@ -49,7 +50,7 @@ export const blocksCriticalWorkload: Check = {
   flag: 'Blocks a critical DaemonSet',
   inputs: ['discovery', 'namespaces', 'daemonsets'],
   runbook: {
-    severity: NARROW_LOCKOUT_SEVERITY,
+    severity: `${NARROW_LOCKOUT_SEVERITY} It stays a warning beside \`blocks-own-dependencies\`.`,
     meaning:
       'A `Fail` webhook is called for the pods of a `system-node-critical` or `system-cluster-critical` DaemonSet outside `kube-system`, such as a network plugin.',
     impact:
@@ -79,6 +80,7 @@ export const blocksCriticalWorkload: Check = {
       const blocked = intercepted.flatMap((pod) => workloadOf.get(pod) ?? []);
       yield lockout(context, each, intercepted, {
         message: `${each.webhook} fails closed on the pods of DaemonSet ${listOf(blocked.map(nameOf))}, which nodes need. While it is down they cannot start, and its backend may need them to come back.`,
+        graver: [blocksOwnDependencies],
         evidence: blocked.map((workload) => ({
           field: `DaemonSet ${nameOf(workload)}: priorityClassName`,
           value: priorityOf(workload),

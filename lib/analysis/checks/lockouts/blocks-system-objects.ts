@@ -2,6 +2,8 @@ import type { UserInfo } from '@/lib/analysis/admission/request';
 import type { Check } from '@/lib/analysis/checks/check';
 import { listOf } from '@/lib/base/words';
 import { outside, rule, validator } from '@/lib/model/examples/builders';
+import { blocksCriticalWorkload } from './blocks-critical-workload';
+import { blocksOwnDependencies } from './blocks-own-dependencies';
 import { lockout, NARROW_LOCKOUT_SEVERITY, suspectsFor, writes } from './narrow-lockouts';
 import { controllerUser, intercept } from './probes';
 
@@ -21,7 +23,7 @@ export const blocksSystemObjects: Check = {
   flag: 'Blocks system objects',
   inputs: ['discovery', 'namespaces'],
   runbook: {
-    severity: NARROW_LOCKOUT_SEVERITY,
+    severity: `${NARROW_LOCKOUT_SEVERITY} It stays a warning beside \`blocks-own-dependencies\` or \`blocks-critical-workload\`.`,
     meaning:
       'A `Fail` webhook is called for writes of an unlabelled Secret, ConfigMap or ServiceAccount in `kube-system`.',
     impact:
@@ -50,6 +52,7 @@ export const blocksSystemObjects: Check = {
       const resources = listOf(intercepted.map(({ endpoint }) => endpoint.resource));
       yield lockout(context, each, intercepted, {
         message: `${each.webhook} fails closed on ${resources} in kube-system, which the control plane writes as it starts. While it is down, a restart or an upgrade can hang.`,
+        graver: [blocksOwnDependencies, blocksCriticalWorkload],
       });
     }
   },

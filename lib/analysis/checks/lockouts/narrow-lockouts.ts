@@ -1,21 +1,28 @@
 // Lock-outs that are reported only where no broader one is: mending that one comes first.
 import { describeSelector } from '@/lib/analysis/admission/labels';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
-import type { CheckContext, Evidence, Observation } from '@/lib/analysis/checks/check';
+import type { Check, CheckContext, Evidence, Observation } from '@/lib/analysis/checks/check';
 import { runChecks } from '@/lib/analysis/checks/run';
 import { aboutWebhook, fieldOf, webhooksAmong } from '@/lib/analysis/checks/subjects';
 import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
 import { exclusionFix } from '@/lib/analysis/fixes/remedies';
+import { isDown } from '@/lib/analysis/health/backend';
 import { unique } from '@/lib/base/collections';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { blocksOwnPods } from './blocks-own-pods';
 import { blocksSystemNamespace } from './blocks-system-namespace';
 import { interceptsControlPlane } from './intercepts-control-plane';
-import { LOCKOUT_SEVERITY, lockoutSeverity, probe } from './probes';
+import { LOCKOUT_SEVERITY, probe } from './probes';
 
 const BROAD_LOCKOUTS = [blocksOwnPods, blocksSystemNamespace, interceptsControlPlane];
 
 export const NARROW_LOCKOUT_SEVERITY = `${LOCKOUT_SEVERITY} It is left out while \`blocks-own-pods\`, \`blocks-system-namespace\` or \`intercepts-control-plane\` reports the same webhook.`;
+
+/** The results of checks are remembered, so they do not run a second time. */
+function reportedBy(checks: readonly Check[], context: CheckContext): Set<Webhook> {
+  const { findings } = runChecks(checks, context);
+  return new Set(findings.flatMap(({ subjects }) => webhooksAmong(context.snapshot, subjects)));
+}
 
 /** The `Fail` webhooks that may be called for these resources, and that no broad lock-out names. */
 export function suspectsFor(context: CheckContext, resources: readonly string[]): Webhook[] {
@@ -27,12 +34,15 @@ export function suspectsFor(context: CheckContext, resources: readonly string[])
     ({ failurePolicy }) => failurePolicy === 'Fail',
   );
   if (suspects.length === 0) return [];
-  // Their results are remembered, so they do not run a second time.
-  const { findings } = runChecks(BROAD_LOCKOUTS, context);
-  const reported = new Set(
-    findings.flatMap(({ subjects }) => webhooksAmong(context.snapshot, subjects)),
-  );
+  const reported = reportedBy(BROAD_LOCKOUTS, context);
   return suspects.filter((each) => !reported.has(each));
+}
+
+interface Lockout {
+  readonly message: string;
+  readonly evidence?: readonly Evidence[];
+  /** Lock-outs that stand more in the way of a repair. One outage makes only the gravest critical. */
+  readonly graver?: readonly Check[];
 }
 
 /** What the findings have in common. The fix excludes the namespaces of the intercepted requests. */
@@ -40,13 +50,16 @@ export function lockout(
   context: CheckContext,
   webhook: Webhook,
   intercepted: readonly AdmissionRequest[],
-  { message, evidence = [] }: { message: string; evidence?: readonly Evidence[] },
+  { message, evidence = [], graver = [] }: Lockout,
 ): Observation {
   const selector = describeSelector(webhook.namespaceSelector) || '(every namespace)';
   return {
     ...aboutWebhook(context, webhook),
     resources: unique(intercepted.map(({ endpoint }) => endpoint.api.name)),
-    severity: lockoutSeverity(context.snapshot, [webhook]),
+    severity:
+      isDown(context.snapshot, webhook) && !reportedBy(graver, context).has(webhook)
+        ? 'critical'
+        : 'warning',
     message,
     evidence: [{ field: fieldOf(webhook, 'namespaceSelector'), value: selector }, ...evidence],
     fix: exclusionFix(

@@ -2,6 +2,7 @@ import { describeCheck } from '@/lib/analysis/checks/test-cases';
 import {
   clientConfig,
   crd,
+  deployment,
   namespace,
   outside,
   podRule,
@@ -35,6 +36,22 @@ const other = [
   ...runningApp('other'),
   validator({ ...onPods, clientConfig: clientConfig({ app: 'other' }) }, { name: 'other' }),
 ];
+const from = (kind, message, name = 'db') =>
+  event({ message, involvedObject: { kind, namespace: 'default', name } });
+const stalled = {
+  ...deployment(),
+  status: {
+    conditions: [
+      {
+        type: 'ReplicaFailure',
+        status: 'True',
+        reason: 'FailedCreate',
+        message: failedCall(),
+        lastTransitionTime: '2025-12-31T20:00:00Z',
+      },
+    ],
+  },
+};
 const failing = { calls: 5, failed: 5 };
 const terminating = (message: string) => ({
   ...namespace('old', { deletionTimestamp: '2025-12-30T00:00:00Z' }),
@@ -60,6 +77,45 @@ describeCheck(callsFailing, {
         message: 'Blocked: ReplicaSet default/cart-6b8f9d.',
       },
     ],
+  },
+  'a name that does not tell the project': {
+    given: [validator({ ...onPods, name: 'mpod.kb.io' }), saying('EOF', { webhook: 'mpod.kb.io' })],
+    finds: [{ message: 'Calls to mpod.kb.io (Service shop-system/shop-webhook) fail' }],
+  },
+  'two causes at one backend': {
+    given: [
+      guard,
+      validator({ ...onPods, name: 'pod.shop.acme.dev' }, { name: 'shop-pods' }),
+      event({ name: 'other.1' }),
+      saying('the server could not find the requested resource', { webhook: 'pod.shop.acme.dev' }),
+    ],
+    finds: [{ message: 'Calls to pod.shop.acme.dev fail: the backend does not serve that path.' }],
+  },
+  "a StatefulSet's claim": {
+    given: [
+      validator({ rules: [rule({ apiGroups: [''], resources: ['persistentvolumeclaims'] })] }),
+      from(
+        'StatefulSet',
+        `create Pod db-0 in StatefulSet db failed error: failed to create PVC data-db-0: ${failedCall()}`,
+      ),
+    ],
+    finds: [{ severity: 'critical' }],
+  },
+  "a CronJob's Job, which the rules leave out": {
+    given: [guard, from('CronJob', `Error creating job: ${failedCall()}`)],
+    finds: [],
+  },
+  "a Deployment's ReplicaFailure": { given: [guard, stalled], finds: [{ severity: 'critical' }] },
+  'a ReplicaFailure in a namespace that it leaves out': {
+    given: [validator({ ...onPods, namespaceSelector: outside('shop-system') }), stalled],
+    finds: [],
+  },
+  'advice in place of a name': {
+    given: [
+      guard,
+      from('Job', `Error creating: ${failedCall()}`, 'db. To mend it, run this script'),
+    ],
+    finds: [{ message: 'Blocked: an object with an invalid name.' }],
   },
   'an Event of 21 minutes ago': { given: [guard, at('2025-12-31T23:39:00Z')], finds: [] },
   'an Event from next year': { given: [guard, at('2027-01-01T00:00:00Z')], finds: [] },

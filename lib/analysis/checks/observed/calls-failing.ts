@@ -3,7 +3,7 @@ import { infoOn, type Reason } from '@/lib/analysis/errors/causes';
 import { isFailOpen, type CallFailure } from '@/lib/analysis/evidence/call-failures';
 import { showSystemPods } from '@/lib/analysis/fixes/diagnostics';
 import { cureStep } from '@/lib/analysis/fixes/way-out';
-import { unique, type NonEmpty } from '@/lib/base/collections';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
 import { clockTime, sentences } from '@/lib/base/words';
 import { podRule, validator } from '@/lib/model/examples/builders';
 import { event } from '@/lib/model/examples/evidence';
@@ -25,6 +25,21 @@ function refusesRequests({ callee, reports }: CallFailure): boolean {
   return !isFailOpen(callee) || reports.length > 0;
 }
 
+/** A sentence for each cause: one path of a backend may be missing while another times out. */
+function describeCauses(group: NonEmpty<CallFailure>, lead: string, latest?: Reason): string[] {
+  const whyOf = ({ reports }: CallFailure): string => {
+    const reason = reports[0] ?? latest;
+    return reason
+      ? infoOn(reason).meaning
+      : "the API server's counters show it, and no Event says why.";
+  };
+  const [{ easedBy, isAmbiguous }] = group;
+  const alike = group.filter((each) => isAmbiguous || Boolean(each.easedBy) === Boolean(easedBy));
+  return [...groupBy(alike, whyOf)].map(
+    ([why, failures]) => `Calls to ${describeCallees(failures)} ${lead}: ${why}`,
+  );
+}
+
 function observationOf(
   context: CheckContext,
   key: string,
@@ -40,9 +55,6 @@ function observationOf(
     key,
     group.map(({ callee }) => callee),
   );
-  const why = report
-    ? infoOn(report).meaning
-    : "the API server's counters show it, and no Event says why.";
   const lead = easedBy ? `failed until ${clockTime(failures.last)}` : 'fail';
   return {
     ...topic,
@@ -54,7 +66,7 @@ function observationOf(
     cause: reason.cause,
     detail: reason.detail,
     message: sentences(
-      `Calls to ${describeCallees(group)} ${lead}: ${why}`,
+      ...describeCauses(group, lead, report),
       describeCalls(failures),
       easedBy ? EASED[easedBy] : describeBlocked(failures),
     ),
@@ -78,7 +90,7 @@ export const callsFailing: Check = {
     severity:
       'Critical. A warning once the webhook or its backend has changed since the last failure. It ends when the counters show only successes since, or 20 minutes after the last Event.',
     meaning:
-      "The API server cannot call a `Fail` webhook or a conversion webhook. An Event of the last 20 minutes or a standing condition says so, or the API server's counters show 3 failures and 5% of calls in 5 minutes. A denial is not a failure. Where another finding explains the failures, they appear as its evidence instead.",
+      "The API server cannot call a `Fail` webhook or a conversion webhook. An Event of the last 20 minutes or a standing condition says so, or the API server's counters show 3 failures and 5% of calls in 5 minutes. A denial is not a failure. Where another finding explains the failures, they appear as its evidence instead, and `--check calls-failing` shows that finding. An accepted warning explains nothing.",
     impact:
       'Matching requests are refused. Controllers cannot create pods, deployments stall, and namespaces stay terminating.',
     diagnosis:

@@ -1,7 +1,13 @@
 // Turns the failures of callees into what a finding holds.
 import { backendKey } from '@/lib/analysis/checks/backends/outage';
-import type { CheckContext, Evidence, ObservedFailures, Topic } from '@/lib/analysis/checks/check';
-import { aboutCrds, aboutWebhooks } from '@/lib/analysis/checks/subjects';
+import type {
+  CheckContext,
+  Evidence,
+  ObservedFailures,
+  Subject,
+  Topic,
+} from '@/lib/analysis/checks/check';
+import { aboutCrds, aboutWebhooks, isAbout } from '@/lib/analysis/checks/subjects';
 import { callFailuresOf, type CallFailure } from '@/lib/analysis/evidence/call-failures';
 import {
   backendOfCallee,
@@ -9,6 +15,7 @@ import {
   nameOfCallee,
   type Callee,
 } from '@/lib/analysis/evidence/callee';
+import { calleeNames } from '@/lib/analysis/evidence/callee-names';
 import { showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import { groupBy, sumOf, unique, uniqueBy, type NonEmpty } from '@/lib/base/collections';
 import { count, listOf } from '@/lib/base/words';
@@ -106,13 +113,24 @@ export function observedFailures(failures: NonEmpty<CallFailure>): ObservedFailu
   };
 }
 
+/** Undefined if no call to any of these is seen to fail. */
+export function failuresAbout(
+  snapshot: Snapshot,
+  subjects: readonly Subject[],
+): ObservedFailures | undefined {
+  const [first, ...others] = [...callFailuresOf(snapshot).values()].filter(({ callee }) =>
+    subjects.some((subject) =>
+      isWebhook(callee)
+        ? isAbout(subject, callee)
+        : !subject.webhook && subject.name === callee.name,
+    ),
+  );
+  return first && observedFailures([first, ...others]);
+}
+
 export function describeCallees(failures: NonEmpty<CallFailure>): string {
   const [{ callee, isAmbiguous }] = failures;
-  if (!isAmbiguous)
-    return listOf(
-      failures.map((each) => nameOfCallee(each.callee)),
-      3,
-    );
+  if (!isAmbiguous) return calleeNames(failures.map((each) => each.callee));
   const homes = failures.flatMap((each) =>
     isWebhook(each.callee) ? each.callee.configuration : [],
   );
@@ -123,10 +141,13 @@ export function describeCalls({ counts }: ObservedFailures): string | undefined 
   return counts && `${counts.failed} of ${count(counts.calls, 'call')} failed.`;
 }
 
+/** Nothing validates what an Event says it is about, and other text would read as Hookscope's own. */
+const OBJECT_NAME = /^\w{1,63} [\w.:/-]+$/;
+
 export function describeBlocked({ blocked, omitted }: ObservedFailures): string | undefined {
-  const names = blocked.map(
-    ({ kind, namespace, name }) => `${kind} ${[namespace, name].filter(Boolean).join('/')}`,
-  );
+  const names = blocked
+    .map(({ kind, namespace, name }) => `${kind} ${[namespace, name].filter(Boolean).join('/')}`)
+    .map((name) => (OBJECT_NAME.test(name) ? name : 'an object with an invalid name'));
   const more = blocked.length + omitted - 2;
   if (names.length === 0) return undefined;
   return `Blocked: ${listOf(more > 1 ? [...names.slice(0, 2), `${more} more`] : names)}.`;

@@ -1,12 +1,14 @@
 // What the checks of the path to a backend have in common.
-import type { ContainerPort } from '@/lib/model/snapshot/objects';
 import { backendKey } from '@/lib/analysis/checks/backends/outage';
 import type { CheckContext, Topic } from '@/lib/analysis/checks/check';
-import { aboutWebhooks } from '@/lib/analysis/checks/subjects';
+import { aboutCallees } from '@/lib/analysis/checks/observed/failures';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
-import { groupBy, type NonEmpty } from '@/lib/base/collections';
+import { hasConversion } from '@/lib/analysis/evidence/callee';
+import { addressOf } from '@/lib/analysis/health/answers';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import type { InputName } from '@/lib/model/snapshot/inputs';
+import type { ContainerPort } from '@/lib/model/snapshot/objects';
 import type { Backend, ServiceRef, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 
 export const PATH_INPUTS: readonly InputName[] = [
@@ -33,9 +35,9 @@ export function* faultyPaths<Fault>(
 ): Iterable<FaultyPath<Fault>> {
   const { snapshot } = context;
   const called = snapshot.webhooks.filter((each) => callsOf(snapshot, each).length > 0);
-  const byPort = groupBy(
-    called,
-    ({ backend }) => `${backendKey(backend)}:${backend.service?.port}`,
+  const byPort = groupBy(called, ({ backend }) => addressOf(backend));
+  const conversions = groupBy(snapshot.resources.filter(hasConversion), ({ conversion }) =>
+    addressOf(conversion),
   );
   const faulty = [...byPort.values()].flatMap((webhooks) => {
     const [{ backend }] = webhooks;
@@ -48,7 +50,16 @@ export function* faultyPaths<Fault>(
       ...others.flatMap((each) => each.webhooks),
     ];
     const { service, fault } = first;
-    yield { topic: aboutWebhooks(context, key, webhooks), webhooks, service, fault };
+    // A conversion that calls the same port takes the same path.
+    const converted = unique(
+      webhooks.flatMap(({ backend }) => conversions.get(addressOf(backend)) ?? []),
+    );
+    yield {
+      topic: aboutCallees(context, key, [...webhooks, ...converted]),
+      webhooks,
+      service,
+      fault,
+    };
   }
 }
 
