@@ -28,7 +28,7 @@ export async function buildCli(): Promise<void> {
   for (const chunk of oldChunks) rmSync(chunk);
 
   await build({
-    entryPoints: { hookscope: 'lib/cli/main.ts' },
+    entryPoints: { hookscope: 'lib/cli/main.ts', worker: 'lib/server/api/work/worker-main.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,

@@ -3,6 +3,7 @@ import { benchChanges } from './changes';
 import { benchEvents } from './events';
 import { benchFleet } from './fleet';
 import { benchRealCluster } from './real-cluster';
+import { benchRequests } from './requests';
 import { benchShapes } from './shapes';
 import { benchTraffic } from './traffic';
 import { benchWhatIf } from './what-if';
@@ -14,6 +15,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   shapes: benchShapes,
   fleet: benchFleet,
   traffic: benchTraffic,
+  requests: benchRequests,
   'what-if': benchWhatIf,
 };
 

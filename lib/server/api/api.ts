@@ -20,11 +20,11 @@ import { answerChanges } from './changes';
 import { eventStream, type Changes } from './events';
 import { exportFile } from './exports';
 import { pageData } from './page-data';
-import { answerExplain, answerManifest, answerTriage } from './questions';
+import type { QuestionName } from './questions';
 import { clusterFor, fleetFor, loadedAnalysis, queryOf, watchedFor } from './requests';
 import { download, respondWith, type Handler } from './respond';
-import { answerDiff, answerUpload } from './uploads';
 import { answerWhatIf, asksWhatIf } from './what-if';
+import { createAsk } from './work/ask';
 
 interface ApiOptions {
   readonly clusters: readonly WatchedCluster[];
@@ -65,6 +65,10 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
   const analysis = (request: Request): Analysis => loadedAnalysis(cluster(request));
   const analyses = (): Analysis[] => clusters.map((each) => each.analysis());
 
+  const ask = createAsk(log, signal);
+  const question = (name: QuestionName): Handler =>
+    route((request) => ask(name, cluster(request), request));
+
   /** A document about the past says so. */
   const documentRoute = (build: (cluster: ClusterState, request: Request) => object): Handler =>
     route((request) => {
@@ -103,10 +107,12 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
         signal,
       );
     }),
-    explain: route((request) => answerExplain(cluster(request), request)),
-    triage: route((request) => answerTriage(cluster(request), request)),
+    explain: question('explain'),
+    triage: question('triage'),
     diff: route((request) =>
-      (asksWhatIf(request) ? answerWhatIf : answerDiff)(cluster(request), request),
+      asksWhatIf(request)
+        ? answerWhatIf(cluster(request), request)
+        : ask('diff', cluster(request), request),
     ),
     snapshot: route((request) => {
       const chosen = cluster(request);
@@ -125,7 +131,7 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
     }),
     parameterNames: PARAMETER_NAMES,
     view: route((request) => pageData(clusters, request)),
-    manifestView: route((request) => answerManifest(cluster(request), request)),
-    uploadView: route((request) => answerUpload(cluster(request), request)),
+    manifestView: question('manifest'),
+    uploadView: question('upload'),
   };
 }

@@ -1,14 +1,26 @@
-// The routes that take a body. What is sent is used for the one answer, and never stored or logged.
 import * as z from 'zod';
 import { MAX_ERROR_BYTES } from '@/lib/analysis/errors/limit';
+import { UserError } from '@/lib/base/errors';
 import { parseWith } from '@/lib/base/validation';
-import { explain, type Explanation } from '@/lib/questions/simulator/explain';
-import { explainManifest, type Unexplained } from '@/lib/questions/simulator/inputs';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { explain } from '@/lib/questions/simulator/explain';
+import { explainManifest, MAX_MANIFEST_OBJECTS } from '@/lib/questions/simulator/inputs';
+import { objectsIn } from '@/lib/questions/simulator/manifests';
 import { requestShape, userInfoShape } from '@/lib/questions/simulator/request';
-import { triage, type Triage } from '@/lib/questions/triage/triage';
-import type { ClusterState } from '@/lib/server/cluster-state';
+import { triage } from '@/lib/questions/triage/triage';
 import { parseDocuments } from '@/lib/sources/files/documents';
-import { loadedAnalysis, readBody } from './requests';
+import type { TextLimits } from '@/lib/sources/files/limits';
+import { parseJson } from '@/lib/sources/files/parse-json';
+import { decode } from '@/lib/sources/files/read-text';
+import type { Question, Sent } from './question';
+import { diffQuestion, uploadQuestion } from './uploads';
+
+const NAME = 'The request';
+
+/** etcd stores no object above 1.5 MB, and an update has two. */
+const MAX_BODY_BYTES = 4 * 1024 * 1024;
+/** Each object gets one from every webhook and policy. */
+const MAX_VERDICTS = 30_000;
 
 const explainBody = z.object({ request: requestShape });
 const triageBody = z.object({
@@ -23,27 +35,61 @@ const manifestBody = z.object({
   userInfo: userInfoShape.optional(),
 });
 
-export async function answerExplain(cluster: ClusterState, request: Request): Promise<Explanation> {
-  const body = parseWith(explainBody, await readBody(request), 'The request');
-  return explain(loadedAnalysis(cluster).snapshot, body.request);
+function jsonIn({ bytes }: Sent, limits: TextLimits): unknown {
+  const [document, ...more] = parseJson(NAME, decode(NAME, bytes), limits);
+  if (!document || more.length > 0) throw new UserError('The body must be one JSON object.');
+  return document.value;
 }
 
-export async function answerManifest(
-  cluster: ClusterState,
-  request: Request,
-): Promise<(Explanation | Unexplained)[]> {
-  const { manifest, ...options } = parseWith(manifestBody, await readBody(request), 'The request');
-  return explainManifest(
-    loadedAnalysis(cluster).snapshot,
-    'manifest',
-    parseDocuments('manifest', manifest),
-    options,
+function refuseTooManyVerdicts({ webhooks, policies }: Snapshot, objects: number): void {
+  const fitting = Math.max(1, Math.floor(MAX_VERDICTS / (webhooks.length + policies.length)));
+  if (objects <= fitting || fitting >= MAX_MANIFEST_OBJECTS) return;
+  throw new UserError(
+    `${objects} objects need more than the limit of ${MAX_VERDICTS} verdicts from this cluster's webhooks and policies. Send at most ${fitting} at once, or use: hookscope explain --object FILE`,
+    'too-large',
   );
 }
 
-export async function answerTriage(cluster: ClusterState, request: Request): Promise<Triage> {
+const explainQuestion: Question = {
+  maxBytes: MAX_BODY_BYTES,
+  read(sent, limits) {
+    const { request } = parseWith(explainBody, jsonIn(sent, limits), NAME);
+    return { size: 1, answer: ({ snapshot }) => explain(snapshot, request) };
+  },
+};
+
+const manifestQuestion: Question = {
+  maxBytes: MAX_BODY_BYTES,
+  read(sent, limits) {
+    const { manifest, ...options } = parseWith(manifestBody, jsonIn(sent, limits), NAME);
+    const documents = parseDocuments('manifest', manifest, { limits });
+    const size = documents.flatMap(({ value }) => objectsIn(value)).length;
+    return {
+      size,
+      answer({ snapshot }) {
+        refuseTooManyVerdicts(snapshot, size);
+        return explainManifest(snapshot, 'manifest', documents, options);
+      },
+    };
+  },
+};
+
+const triageQuestion: Question = {
   // The text grows when it is escaped as JSON.
-  const body = await readBody(request, 3 * MAX_ERROR_BYTES);
-  const { error, ...choices } = parseWith(triageBody, body, 'The request');
-  return triage(loadedAnalysis(cluster), error, choices);
-}
+  maxBytes: 3 * MAX_ERROR_BYTES,
+  read(sent, limits) {
+    const { error, ...choices } = parseWith(triageBody, jsonIn(sent, limits), NAME);
+    return { size: 1, answer: (analysis) => triage(analysis, error, choices) };
+  },
+};
+
+/** Every route that takes a body. The serving thread and the worker both answer from here. */
+export const QUESTIONS = {
+  explain: explainQuestion,
+  manifest: manifestQuestion,
+  triage: triageQuestion,
+  diff: diffQuestion,
+  upload: uploadQuestion,
+} satisfies Record<string, Question>;
+
+export type QuestionName = keyof typeof QUESTIONS;

@@ -6,14 +6,6 @@ import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
 import { instant, parseParameters } from '@/lib/present/views/parameters';
 import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
-import { tooLarge } from '@/lib/sources/files/limits';
-import { parseJson } from '@/lib/sources/files/parse-json';
-import { decode, readUpTo } from '@/lib/sources/files/read-text';
-
-const NAME = 'The request';
-
-/** etcd stores no object above 1.5 MB, and an update has two. */
-const MAX_BODY_BYTES = 4 * 1024 * 1024;
 
 export function queryOf(request: Request): Query {
   return queryFrom(new URL(request.url).searchParams);
@@ -65,16 +57,4 @@ export function loadedAnalysis(
   const analysis = cluster.analysis();
   requireInputs(analysis.snapshot, needed);
   return analysis;
-}
-
-export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
-  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge(NAME, maxBytes);
-  return readUpTo(maxBytes, NAME, (request.body ?? []) as AsyncIterable<Uint8Array>);
-}
-
-export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<unknown> {
-  const text = decode(NAME, await readBytes(request, maxBytes));
-  const [document, ...more] = parseJson(NAME, text);
-  if (!document || more.length > 0) throw new UserError('The body must be one JSON object.');
-  return document.value;
 }

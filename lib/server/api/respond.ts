@@ -15,14 +15,16 @@ const STATUS: Record<ErrorCode, number> = {
   unavailable: 503,
 };
 
+export const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
+const RETRY_SECONDS = '5';
+
 /** A document that is kept with its analysis is serialised once too. */
 const serialise = memoize((document: object) => JSON.stringify(document));
 
 function json(document: object, status = 200): Response {
-  return new Response(serialise(document), {
-    status,
-    headers: { 'content-type': 'application/json', 'cache-control': 'no-store' },
-  });
+  const isPassing = status === STATUS['too-many-requests'] || status === STATUS.unavailable;
+  const headers = { ...JSON_HEADERS, ...(isPassing && { 'retry-after': RETRY_SECONDS }) };
+  return new Response(serialise(document), { status, headers });
 }
 
 /** Turns what an action returns or throws into a response. */

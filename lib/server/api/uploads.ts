@@ -1,24 +1,23 @@
-// The routes that compare files with a cluster. What is sent is never stored or logged.
+// The questions that compare files with a cluster.
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { UserError } from '@/lib/base/errors';
 import { listOf } from '@/lib/base/words';
+import { buildSnapshot } from '@/lib/model/snapshot/build';
+import type { Capture } from '@/lib/model/snapshot/capture';
 import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
-import { comparisonView, type ComparisonView } from '@/lib/present/views/comparison';
+import { comparisonView } from '@/lib/present/views/comparison';
 import { against, proposing, type Comparison } from '@/lib/questions/diff/compare';
-import { diff, type Diff } from '@/lib/questions/diff/diff';
-import type { ClusterState } from '@/lib/server/cluster-state';
+import { diff } from '@/lib/questions/diff/diff';
 import { MAX_UPLOAD_BYTES } from '@/lib/sources/files/limits';
 import { parseUploads, type Upload } from '@/lib/sources/files/read-manifests';
-import { loadedAnalysis, queryOf, readBytes } from './requests';
+import type { Question, Sent } from './question';
 
 /** The body is one file, or a form of several. */
-async function readUploads(request: Request): Promise<Upload[]> {
-  const bytes = await readBytes(request, MAX_UPLOAD_BYTES);
-  const type = request.headers.get('content-type') ?? '';
-  if (!type.startsWith('multipart/form-data')) {
-    return [{ name: queryOf(request).name ?? 'upload', bytes }];
+async function uploadsIn({ bytes, contentType, query }: Sent): Promise<Upload[]> {
+  if (!contentType.startsWith('multipart/form-data')) {
+    return [{ name: query.name ?? 'upload', bytes }];
   }
-  const form = await new Response(bytes as BodyInit, { headers: { 'content-type': type } })
+  const form = await new Response(bytes as BodyInit, { headers: { 'content-type': contentType } })
     .formData()
     .catch(() => {
       throw new UserError('The body is not the multipart form that its Content-Type announces.');
@@ -32,33 +31,40 @@ async function readUploads(request: Request): Promise<Upload[]> {
   );
 }
 
+function sizeOf(manifests: Capture): number {
+  const { webhooks, policies } = buildSnapshot(manifests);
+  const rules = [...webhooks, ...policies].flatMap((each) => each.rules);
+  // Such a rule may change every cell of the matrix.
+  if (rules.some(({ apiGroups }) => apiGroups.includes('*'))) return Infinity;
+  return manifests.objects.length + webhooks.length;
+}
+
 /** A snapshot is compared with now. Manifests are laid over now. */
-async function compareUploads(
-  cluster: ClusterState,
-  request: Request,
-): Promise<{ comparison: Comparison; caption: string; current: Analysis }> {
-  const uploads = await readUploads(request);
-  const { capture, isSnapshot, notes } = parseUploads(uploads, { now: new Date() });
-  const current = loadedAnalysis(cluster, REQUIRED_INPUTS);
-  const comparison = (isSnapshot ? against : proposing)(current, capture);
-  const { id, observedAt } = capture.cluster;
+function comparing(
+  present: (comparison: Comparison, caption: string, current: Analysis) => object,
+): Question {
   return {
-    current,
-    comparison: { ...comparison, notes: [...(comparison.notes ?? []), ...notes] },
-    caption: isSnapshot
-      ? `What has changed since the snapshot of ${id} at ${observedAt}`
-      : `What would change if you applied ${listOf(uploads.map(({ name }) => name))}`,
+    maxBytes: MAX_UPLOAD_BYTES,
+    needs: REQUIRED_INPUTS,
+    async read(sent, limits) {
+      const uploads = await uploadsIn(sent);
+      const { capture, isSnapshot, notes } = parseUploads(uploads, { now: new Date(), limits });
+      const { id, observedAt } = capture.cluster;
+      const caption = isSnapshot
+        ? `What has changed since the snapshot of ${id} at ${observedAt}`
+        : `What would change if you applied ${listOf(uploads.map(({ name }) => name))}`;
+      return {
+        // Even an empty snapshot differs in everything that the cluster has.
+        size: isSnapshot ? Infinity : sizeOf(capture),
+        answer(current) {
+          const comparison = (isSnapshot ? against : proposing)(current, capture);
+          const allNotes = [...(comparison.notes ?? []), ...notes];
+          return present({ ...comparison, notes: allNotes }, caption, current);
+        },
+      };
+    },
   };
 }
 
-export async function answerDiff(cluster: ClusterState, request: Request): Promise<Diff> {
-  return diff((await compareUploads(cluster, request)).comparison);
-}
-
-export async function answerUpload(
-  cluster: ClusterState,
-  request: Request,
-): Promise<ComparisonView> {
-  const { comparison, caption, current } = await compareUploads(cluster, request);
-  return comparisonView(comparison, caption, current);
-}
+export const diffQuestion = comparing((comparison) => diff(comparison));
+export const uploadQuestion = comparing(comparisonView);

@@ -33,7 +33,9 @@ function isJson(text: string): boolean {
 /** The documents of a YAML or JSON text, without the empty ones. */
 export function locateDocuments(name: string, text: string, options: YamlOptions = {}): Located[] {
   try {
-    const documents = isJson(text) ? parseJson(name, text) : parseYaml(name, text, options);
+    const documents = isJson(text)
+      ? parseJson(name, text, options.limits)
+      : parseYaml(name, text, options);
     return documents.filter(({ value }) => value !== null);
   } catch (error) {
     if (!isSyntaxError(error)) throw error;
@@ -47,6 +49,13 @@ export function locateDocuments(name: string, text: string, options: YamlOptions
   }
 }
 
-export function parseDocuments(name: string, text: string): { value: unknown; line: number }[] {
-  return locateDocuments(name, text).map(({ value, lineOf }) => ({ value, line: lineOf() }));
+export function parseDocuments(
+  name: string,
+  text: string,
+  options: YamlOptions = {},
+): { value: unknown; line: number }[] {
+  return locateDocuments(name, text, options).map(({ value, lineOf }) => ({
+    value,
+    line: lineOf(),
+  }));
 }

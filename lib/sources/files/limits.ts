@@ -14,8 +14,30 @@ export const MAX_DEPTH = 200;
 /** In one object, apart from a CRD's schemas. etcd stores no object above 1.5 MB. */
 export const MAX_OBJECT_VALUES = 200_000;
 
-/** How much a file may grow when its YAML aliases are written out. */
-export const MAX_ALIAS_BYTES = 16 * MEGABYTE;
+/** What one text may hold. */
+export interface TextLimits {
+  readonly jsonValues: number;
+  /** Parsing YAML takes several times the memory. */
+  readonly yamlValues: number;
+  readonly documents: number;
+  /** How much it may grow when its YAML aliases are written out. */
+  readonly aliasBytes: number;
+}
+
+export const FILE_LIMITS: TextLimits = {
+  jsonValues: MAX_VALUES,
+  yamlValues: MAX_VALUES,
+  documents: MAX_DOCUMENTS,
+  aliasBytes: 16 * MEGABYTE,
+};
+
+/** A server has less memory to spare than a command. */
+export const UPLOAD_LIMITS: TextLimits = {
+  ...FILE_LIMITS,
+  jsonValues: 2_000_000,
+  yamlValues: 1_000_000,
+  documents: 20_000,
+};
 
 function countValues(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
@@ -27,7 +49,7 @@ export function isHuge(value: unknown): boolean {
   return countValues(value) > MAX_OBJECT_VALUES;
 }
 
-function megabytes(bytes: number): string {
+export function megabytes(bytes: number): string {
   return `${Number((bytes / MEGABYTE).toPrecision(3))} MB`;
 }
 
@@ -35,9 +57,9 @@ export function tooLarge(name: string, maxBytes: number): UserError {
   return new UserError(`${name}: larger than the limit of ${megabytes(maxBytes)}`, 'too-large');
 }
 
-export function tooManyValues(name: string): UserError {
+export function tooManyValues(name: string, limit: number): UserError {
   return new UserError(
-    `${name}: holds more than the limit of ${MAX_VALUES / 1e6} million values. Split it into several files.`,
+    `${name}: holds more than the limit of ${limit / 1e6} million values. Split it into several files.`,
     'too-large',
   );
 }
@@ -49,16 +71,13 @@ export function tooDeep(place: string): UserError {
   );
 }
 
-export function tooManyDocuments(name: string): UserError {
-  return new UserError(
-    `${name}: holds more than the limit of ${MAX_DOCUMENTS} documents`,
-    'too-large',
-  );
+export function tooManyDocuments(name: string, limit: number): UserError {
+  return new UserError(`${name}: holds more than the limit of ${limit} documents`, 'too-large');
 }
 
-export function tooManyAliases(name: string): UserError {
+export function tooManyAliases(name: string, maxBytes: number): UserError {
   return new UserError(
-    `${name}: its YAML aliases expand to more than the limit of ${megabytes(MAX_ALIAS_BYTES)}`,
+    `${name}: its YAML aliases expand to more than the limit of ${megabytes(maxBytes)}`,
     'too-large',
   );
 }

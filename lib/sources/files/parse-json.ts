@@ -1,12 +1,5 @@
 import { messageOf, UserError } from '@/lib/base/errors';
-import {
-  MAX_DEPTH,
-  MAX_DOCUMENTS,
-  MAX_VALUES,
-  tooDeep,
-  tooManyDocuments,
-  tooManyValues,
-} from './limits';
+import { MAX_DEPTH, FILE_LIMITS, tooDeep, tooManyDocuments, tooManyValues } from './limits';
 import { lineCounter, offsetOf, positionAt, type Located, type Position } from './located';
 
 // JSON.parse reads the values. The scanning here adds what it lacks: limits that apply before
@@ -82,16 +75,16 @@ function explain(error: unknown, source: string): { offset: number; cause: strin
 }
 
 /** One JSON value, or several in a row as `jq` and `kubectl get --watch` print them. */
-export function parseJson(file: string, text: string): Located[] {
+export function parseJson(file: string, text: string, limits = FILE_LIMITS): Located[] {
   const lineAt = lineCounter(text);
   const documents: Located[] = [];
   let values = 0;
 
   const read = (start: number): number => {
-    if (documents.length === MAX_DOCUMENTS) throw tooManyDocuments(file);
+    if (documents.length === limits.documents) throw tooManyDocuments(file, limits.documents);
     const end = scan(text, start, (offset, depth) => {
       if (depth > MAX_DEPTH) throw tooDeep(`${file}:${lineAt(offset)}`);
-      if (++values > MAX_VALUES) throw tooManyValues(file);
+      if (++values > limits.jsonValues) throw tooManyValues(file, limits.jsonValues);
     });
     const source = text.slice(start, end);
     const root = positionAt(start, () => childrenOf(text, start));

@@ -11,35 +11,42 @@ import {
 import { isUserError, messageOf, UserError } from '@/lib/base/errors';
 import { kubectlSchema, parseKubectlEvents } from './kubectl-yaml';
 import {
-  MAX_ALIAS_BYTES,
+  FILE_LIMITS,
   MAX_DEPTH,
-  MAX_DOCUMENTS,
-  MAX_VALUES,
   tooDeep,
   tooManyAliases,
   tooManyDocuments,
   tooManyValues,
+  type TextLimits,
 } from './limits';
 import { lineCounter, offsetOf, positionAt, type Located, type Position } from './located';
 
 /** Roughly what the smallest value takes when written out. */
 const BYTES_PER_VALUE = 16;
 
-/** The parser has no limit on values, so the marks that can introduce one are counted first. */
-function refuseTooManyValues(file: string, text: string): void {
-  const marks = /[,[{]|[-:?]\s/g;
-  for (let values = 1; marks.test(text); values++) {
-    if (values > MAX_VALUES) throw tooManyValues(file);
-  }
+function occursMoreThan(limit: number, pattern: RegExp, text: string): boolean {
+  for (let found = 1; pattern.test(text); found++) if (found > limit) return true;
+  return false;
+}
+
+/** The parser has no limits, so the marks that can introduce a document or a value come first. */
+function refuseTooMany(file: string, text: string, { documents, yamlValues }: TextLimits): void {
+  if (occursMoreThan(documents, /^---(?=\s)/gm, text)) throw tooManyDocuments(file, documents);
+  if (occursMoreThan(yamlValues, /[,[{]|[-:?]\s/g, text)) throw tooManyValues(file, yamlValues);
 }
 
 /** Aliases share their target, so a few lines can stand for gigabytes, or for an endless value. */
-function refuseAliasGrowth(file: string, documents: unknown[], writtenBytes: number): void {
-  let budget = writtenBytes + MAX_ALIAS_BYTES;
+function refuseAliasGrowth(
+  file: string,
+  documents: unknown[],
+  writtenBytes: number,
+  { aliasBytes }: TextLimits,
+): void {
+  let budget = writtenBytes + aliasBytes;
   const spend = (value: unknown, depth: number): void => {
     budget -= BYTES_PER_VALUE + (typeof value === 'string' ? value.length : 0);
     if (depth > MAX_DEPTH) throw tooDeep(file);
-    if (budget < 0) throw tooManyAliases(file);
+    if (budget < 0) throw tooManyAliases(file, aliasBytes);
     if (typeof value !== 'object' || value === null) return;
     if (!Array.isArray(value)) for (const key of Object.keys(value)) spend(key, depth);
     for (const child of Object.values(value)) spend(child, depth + 1);
@@ -118,26 +125,29 @@ function syntaxError(file: string, error: unknown): UserError {
 export interface YamlOptions {
   /** Standard YAML, for Hookscope's own files. In kubectl's, the last of two equal keys wins. */
   readonly standard?: boolean;
+  readonly limits?: TextLimits;
 }
 
-function schemaFor(file: string, { standard }: YamlOptions): Schema {
+function schemaFor(file: string, { standard, limits = FILE_LIMITS }: YamlOptions): Schema {
   if (standard) return CORE_SCHEMA.withTags(mergeTag);
-  let budget = MAX_ALIAS_BYTES / BYTES_PER_VALUE;
+  let budget = limits.aliasBytes / BYTES_PER_VALUE;
   return kubectlSchema(() => {
-    if (--budget < 0) throw tooManyAliases(file);
+    if (--budget < 0) throw tooManyAliases(file, limits.aliasBytes);
   });
 }
 
 function load(file: string, written: string, options: YamlOptions): Located[] {
+  const { limits = FILE_LIMITS } = options;
+  refuseTooMany(file, written, limits);
   const { text, events } = parseKubectlEvents(written);
   const roots = childIndexes(events, -1).map((document) => document + 1);
-  if (roots.length > MAX_DOCUMENTS) throw tooManyDocuments(file);
+  if (roots.length > limits.documents) throw tooManyDocuments(file, limits.documents);
   for (const root of roots) refuseJoinedObjects(text, events, root);
 
   const schema = schemaFor(file, options);
   const values = constructFromEvents(events, { source: text, schema, json: !options.standard });
   if (events.some(({ type }) => type === EVENT_ID.ALIAS)) {
-    refuseAliasGrowth(file, values, text.length + events.length * BYTES_PER_VALUE);
+    refuseAliasGrowth(file, values, text.length + events.length * BYTES_PER_VALUE, limits);
   }
   const lineAt = lineCounter(text);
   return roots.map((index, nth) => {
@@ -147,7 +157,6 @@ function load(file: string, written: string, options: YamlOptions): Located[] {
 }
 
 export function parseYaml(file: string, text: string, options: YamlOptions): Located[] {
-  refuseTooManyValues(file, text);
   try {
     return load(file, text, options);
   } catch (error) {

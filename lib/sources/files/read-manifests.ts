@@ -15,7 +15,7 @@ import { locateDocuments } from './documents';
 import { isEvidence, narrowEvidence } from './evidence';
 import { findObjects, looksLikeManifest } from './find-objects';
 import { invalidManifests } from './invalid';
-import { MAX_UPLOAD_BYTES, tooLarge } from './limits';
+import { MAX_UPLOAD_BYTES, tooLarge, type TextLimits } from './limits';
 import { hasManifestExtension, isFolder, listFiles } from './list-files';
 import type { Located } from './located';
 import { mergeObjects } from './merge-objects';
@@ -34,6 +34,7 @@ interface Options {
   readonly complete?: boolean;
   readonly clusterName?: string;
   readonly now: Date;
+  readonly limits?: TextLimits;
   /** Lists what is invalid in the capture, and reads the rest. Without it, the first is an error. */
   readonly keepGoing?: boolean;
 }
@@ -98,15 +99,15 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
 }
 
 function readNamedFile(name: string, text: string, options: Options): Contents {
-  const contents = contentsOf(name, locateDocuments(name, text), options);
+  const contents = contentsOf(name, locateDocuments(name, text, options), options);
   if (!contents) throw noObjects(name);
   return contents;
 }
 
 /** A file that does not parse may be passed over only if it is plainly something else. */
-function documentsInFolder(file: string, text: string): Located[] {
+function documentsInFolder(file: string, text: string, options: Options): Located[] {
   try {
-    return locateDocuments(file, text);
+    return locateDocuments(file, text, options);
   } catch (error) {
     const mayBeManifest = /\b(apiVersion|kind)["']?\s*:|\0/.test(text);
     if (mayBeManifest || !isUserError(error)) throw error;
@@ -116,7 +117,7 @@ function documentsInFolder(file: string, text: string): Located[] {
 
 async function readInFolder(file: string, options: Options): Promise<Contents | undefined> {
   try {
-    return contentsOf(file, documentsInFolder(file, await readText(file)), options);
+    return contentsOf(file, documentsInFolder(file, await readText(file), options), options);
   } catch (error) {
     return { file, found: [], objectCount: 0, invalid: [asInvalid(error, options)] };
   }
@@ -262,7 +263,11 @@ export async function readManifests(
   return assemble(files, skippedNotes(skipped), options);
 }
 
-export function parseUpload(name: string, bytes: Uint8Array, options: { now: Date }): Manifests {
+export function parseUpload(
+  name: string,
+  bytes: Uint8Array,
+  options: Pick<Options, 'now' | 'limits'>,
+): Manifests {
   if (bytes.length > MAX_UPLOAD_BYTES) throw tooLarge(name, MAX_UPLOAD_BYTES);
   return assemble([readNamedFile(name, decode(name, bytes), options)], [], options);
 }
@@ -273,7 +278,10 @@ export interface Upload {
 }
 
 /** Several files are read as a folder is: those that are no manifests are passed over. */
-export function parseUploads(uploads: readonly Upload[], options: { now: Date }): Manifests {
+export function parseUploads(
+  uploads: readonly Upload[],
+  options: Pick<Options, 'now' | 'limits'>,
+): Manifests {
   const [first, ...others] = uploads;
   if (!first) throw new UserError('No file was sent.');
   if (others.length === 0) return parseUpload(first.name, first.bytes, options);
@@ -283,7 +291,7 @@ export function parseUploads(uploads: readonly Upload[], options: { now: Date })
   for (const { name, bytes } of uploads) {
     refuseArchive(name);
     const documents = hasManifestExtension(name)
-      ? documentsInFolder(name, decode(name, bytes))
+      ? documentsInFolder(name, decode(name, bytes), options)
       : [];
     const contents = contentsOf(name, documents, options);
     if (contents) files.push(contents);

@@ -1,0 +1,105 @@
+// How long `/healthz` takes while the server answers costly requests, beside the same server idle.
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import * as example from '@/lib/model/examples/builders';
+import type { Served } from '../support/hookscope';
+import {
+  configMaps,
+  failedCalls,
+  filled,
+  pods,
+  post,
+  serveInSmallHeap,
+} from '../support/large-requests';
+import { largeCluster, times } from './large-cluster';
+import {
+  cpuSecondsOf,
+  figure,
+  median,
+  megabytesOf,
+  repeat,
+  secondsFor,
+  untilIdle,
+} from './measure';
+
+const DIFF = '/api/v1/diff';
+const MANIFEST = '/api/views/manifest';
+
+const WILDCARD = example.validating([
+  example.webhook({
+    rules: [
+      example.rule({ apiGroups: ['*'], apiVersions: ['*'], resources: ['*/*'], operations: ['*'] }),
+    ],
+  }),
+]);
+
+const LOADS: readonly [name: string, path: string, body: () => string, atOnce: number][] = [
+  ['15 MB of "- a: 1"', DIFF, () => filled('- a: 1\n', 15), 1],
+  ['15 MB of "---"', DIFF, () => filled('---\n', 15), 1],
+  ['five simulations of 500 pods', MANIFEST, () => pods(500), 5],
+  ['five simulations of 100 pods', MANIFEST, () => pods(100), 5],
+  ['ten uploads of 30 MB', DIFF, () => configMaps(30), 10],
+  ['five triages of 4 MB', '/api/v1/triage', () => failedCalls(4), 5],
+  ['five previews of a wildcard webhook', DIFF, () => JSON.stringify(WILDCARD), 5],
+];
+
+/** On a thread of its own, so that sending the load does not count against the server. */
+const PROBE = `
+  const { parentPort, workerData: url } = require('node:worker_threads');
+  const waits = [];
+  parentPort.on('message', () => probing.then(() => parentPort.postMessage(waits.splice(0))));
+  let probing;
+  (function probe() {
+    const started = performance.now();
+    probing = fetch(url).then((response) => response.text()).then(() => {
+      waits.push(performance.now() - started);
+      setTimeout(probe, 20);
+    });
+  })();`;
+
+async function waitsDuring(probe: Worker, action: () => Promise<unknown>): Promise<string> {
+  const collect = async (): Promise<number[]> => {
+    probe.postMessage('');
+    return (await once(probe, 'message'))[0];
+  };
+  await collect();
+  await action();
+  const waits = await collect();
+  return `/healthz median ${figure(median(waits))} ms, worst ${figure(Math.max(...waits))} ms`;
+}
+
+async function reportSmallQuestion(server: Served): Promise<void> {
+  const seconds = await repeat(() => secondsFor(() => post(server, MANIFEST, pods(1))), 21);
+  console.log(`One pod simulated: ${figure(median(seconds) * 1000)} ms`);
+}
+
+export async function benchRequests(): Promise<void> {
+  const server = await serveInSmallHeap(largeCluster().flat());
+  await fetch(`${server.url}/api/v1/report`).then((response) => response.text());
+  await untilIdle(server.pid);
+  await reportSmallQuestion(server);
+
+  const probe = new Worker(PROBE, {
+    eval: true,
+    execArgv: [],
+    workerData: `${server.url}/healthz`,
+  });
+  console.log(`Idle: ${await waitsDuring(probe, () => sleep(3000))}`);
+  for (const [name, path, make, atOnce] of LOADS) {
+    const body = new Blob([make()]);
+    const cpuBefore = cpuSecondsOf(server.pid);
+    let outcome = '';
+    const waits = await waitsDuring(probe, async () => {
+      const started = performance.now();
+      const answers = await Promise.all(times(atOnce, () => post(server, path, body)));
+      const statuses = answers.map(({ status }) => status).sort((a, b) => a - b);
+      outcome = `${statuses.join(' ')} in ${figure((performance.now() - started) / 1000)} s`;
+    });
+    const cpu = figure(cpuSecondsOf(server.pid) - cpuBefore);
+    console.log(`${name}: ${outcome}; ${waits}; ${cpu} s of the server's own CPU`);
+  }
+  console.log(`Peak memory of the server: ${figure(megabytesOf(server.pid))} MB`);
+  await probe.terminate();
+  await server.stop();
+}
