@@ -19,7 +19,7 @@ const PURE_LAYERS = {
     'checks',
     'report',
   ],
-  questions: ['simulator', 'triage', 'traffic', 'migration', 'diff', 'what-if', 'changes'],
+  questions: ['simulator', 'triage', 'traffic', 'migration', 'diff', 'what-if', 'changes', 'fleet'],
   present: ['exports', 'views'],
 };
 

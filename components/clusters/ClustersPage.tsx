@@ -8,10 +8,11 @@ import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
-import { useClusters, useClusterStatus, useDifferences } from '@/lib/client/queries';
+import { useClusters, useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
-import type { ClusterStatus, Difference } from '@/lib/present/views/fleet';
+import type { ClusterStatus } from '@/lib/present/views/clusters';
+import { FleetOverview } from './FleetOverview';
 import { InputNote, InputTable } from './InputTable';
 
 function FindingCounts({ id, findings, acceptedCritical, notEvaluated }: ClusterStatus): ReactNode {
@@ -53,57 +54,6 @@ function State(status: ClusterStatus): ReactNode {
   );
 }
 
-function Values({ values, ...webhook }: Difference): ReactNode {
-  return values.map(({ value, clusters }) => (
-    <p key={value} className="leading-6">
-      <span className="name">{value}</span> <span className="text-muted">in</span>
-      {clusters.map((cluster) => (
-        <AppLink
-          key={cluster}
-          href={links.webhook(webhook)}
-          cluster={cluster}
-          className="link ml-1.5"
-        >
-          {cluster}
-        </AppLink>
-      ))}
-    </p>
-  ));
-}
-
-function Differences(): ReactNode {
-  return (
-    <Section title="Where the same webhook differs">
-      <Loaded query={useDifferences()}>
-        {(differences) =>
-          differences.length === 0 ? (
-            <p className="card px-3 py-2 text-muted">
-              No webhook differs between the clusters that could be read.
-            </p>
-          ) : (
-            <Table
-              label="Differences"
-              rows={differences}
-              columns={{
-                Webhook: ({ webhook, type, configuration }) => (
-                  <>
-                    <span className="name block">{webhook}</span>
-                    <span className="text-sm text-muted">
-                      {type}, in {configuration}
-                    </span>
-                  </>
-                ),
-                Field: ({ field }) => field,
-                Values: (difference) => <Values {...difference} />,
-              }}
-            />
-          )
-        }
-      </Loaded>
-    </Section>
-  );
-}
-
 export function ClustersPage(): ReactNode {
   const current = useClusterStatus();
   return (
@@ -111,23 +61,26 @@ export function ClustersPage(): ReactNode {
       <Loaded query={useClusters()}>
         {({ clusters }) => (
           <>
-            <Table
-              label="Clusters"
-              rows={clusters}
-              columns={{
-                Cluster: ({ id }) => (
-                  <AppLink href={links.matrix()} cluster={id} className="link name">
-                    {id}
-                  </AppLink>
-                ),
-                State: (status) => <State {...status} />,
-                Kubernetes: ({ serverVersion }) =>
-                  serverVersion ?? <span className="text-muted">Unknown</span>,
-                Webhooks: ({ webhooks }) => webhooks ?? <span className="text-muted">Unknown</span>,
-                Findings: (status) => <FindingCounts {...status} />,
-              }}
-            />
-            {clusters.length > 1 && <Differences />}
+            {clusters.length > 1 && <FleetOverview ids={clusters.map(({ id }) => id)} />}
+            <Section title="Clusters">
+              <Table
+                label="Clusters"
+                rows={clusters}
+                columns={{
+                  Cluster: ({ id }) => (
+                    <AppLink href={links.matrix()} cluster={id} className="link name">
+                      {id}
+                    </AppLink>
+                  ),
+                  State: (status) => <State {...status} />,
+                  Kubernetes: ({ serverVersion }) =>
+                    serverVersion ?? <span className="text-muted">Unknown</span>,
+                  Webhooks: ({ webhooks }) =>
+                    webhooks ?? <span className="text-muted">Unknown</span>,
+                  Findings: (status) => <FindingCounts {...status} />,
+                }}
+              />
+            </Section>
             {current && (
               <Section
                 title={

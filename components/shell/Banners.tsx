@@ -5,7 +5,7 @@ import { TONE_CLASSES, type Tone } from '@/components/ui/tones';
 import { useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { Input } from '@/lib/model/snapshot/inputs';
-import type { ClusterStatus } from '@/lib/present/views/fleet';
+import type { ClusterStatus } from '@/lib/present/views/clusters';
 
 function Banner({
   tone,

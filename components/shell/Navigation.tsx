@@ -4,7 +4,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Badge, badgeClasses } from '@/components/ui/Badge';
 import { useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
-import type { ClusterStatus } from '@/lib/present/views/fleet';
+import type { ClusterStatus } from '@/lib/present/views/clusters';
 import { placeOf, SECTIONS } from './sections';
 
 const TAB =

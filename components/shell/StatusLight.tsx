@@ -1,6 +1,6 @@
 import { use, type ReactNode } from 'react';
 import { LostAtContext } from '@/lib/client/live-updates';
-import type { ClusterStatus } from '@/lib/present/views/fleet';
+import type { ClusterStatus } from '@/lib/present/views/clusters';
 
 const TROUBLE = {
   loading: ['bg-muted', 'Loading'],

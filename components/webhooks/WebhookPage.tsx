@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { PresenceLine } from '@/components/clusters/Presence';
 import { FindingList } from '@/components/findings/FindingList';
 import { AppLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
@@ -10,6 +11,7 @@ import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import { usePageView } from '@/lib/client/queries';
 import { usePathSegments } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
+import { refOf } from '@/lib/model/snapshot/snapshot';
 import type { WebhookDetails, WebhookView } from '@/lib/present/views/webhooks';
 import { BackendHealth } from './BackendHealth';
 import { BlastRadius } from './BlastRadius';
@@ -34,6 +36,7 @@ function Webhook({ details }: { details: WebhookDetails }): ReactNode {
         </AppLink>
         {installers.length > 0 && <span className="text-muted"> · {installers.join(', ')}</span>}
       </h2>
+      <PresenceLine {...refOf(details)} />
       <FindingList title="Findings" findings={findings} level={3} />
       <div className="grid items-start gap-4 @4xl:grid-cols-2">
         {Object.entries(PARTS).map(([title, Part]) => (

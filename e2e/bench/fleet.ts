@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serveHookscope, type Served } from '@/e2e/support/hookscope';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
-import type { ClustersDocument } from '@/lib/present/views/fleet';
+import type { ClustersDocument } from '@/lib/present/views/clusters';
 import { largeCluster, times } from './large-cluster';
 import { figure, megabytesOf, report, secondsFor } from './measure';
 import { kubeconfigFor, startMockApiServer, type MockApiServer } from './mock-api-server';

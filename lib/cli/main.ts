@@ -6,6 +6,7 @@ import { auditCommand } from './commands/audit';
 import { coverageCommand } from './commands/coverage';
 import { diffCommand } from './commands/diff';
 import { explainCommand } from './commands/explain';
+import { fleetCommand } from './commands/fleet';
 import { requirementsCommand } from './commands/requirements';
 import { serveCommand } from './commands/serve';
 import { snapshotCommand } from './commands/snapshot';
@@ -38,6 +39,7 @@ function createProgram(): Command {
     trafficCommand,
     snapshotCommand,
     diffCommand,
+    fleetCommand,
   ];
   for (const command of commands.map((create) => create())) {
     program.addCommand(command.copyInheritedSettings(program), {

@@ -9,7 +9,7 @@ import { printNotice } from './output';
 import { configFor, openConfig, openSources, type SourceOptions } from './source-options';
 
 /** The objects are read last, so that they include the Events of the time observed. */
-async function readCapture(source: Source, { observe }: SourceOptions): Promise<Capture> {
+export async function readCapture(source: Source, { observe }: SourceOptions): Promise<Capture> {
   if (observe === undefined || !source.observe) return source.read();
   if (process.stderr.isTTY) printNotice(`Counting calls for ${observe / 1000} s.`);
   const traffic = await source.observe(observe);

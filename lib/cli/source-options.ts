@@ -31,7 +31,7 @@ const LIVE_OPTIONS = ['kubeconfig', 'context', 'allContexts'];
 export function withSourceOptions(command: Command): Command {
   return command
     .option('--kubeconfig <file>', 'the kubeconfig to use, as in kubectl')
-    .option('--context <name>', 'the kubeconfig context; serve takes several', collect)
+    .option('--context <name>', 'the kubeconfig context; serve and fleet take several', collect)
     .addOption(
       new Option(
         '-f, --filename <path>',

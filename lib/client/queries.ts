@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { Query } from '@/lib/model/links/links';
-import type { ClustersDocument, ClusterStatus } from '@/lib/present/views/fleet';
+import type { ClustersDocument, ClusterStatus } from '@/lib/present/views/clusters';
 import type { ViewName, ViewParameters, ViewResult } from '@/lib/present/views/views';
 import { fetchJson, type ApiError } from './api';
 import { useParameterNames } from './parameter-names';
@@ -87,8 +87,16 @@ export function useClusters(): Loading<ClustersDocument> {
   return useFleetQuery(CLUSTERS_KEY, '/api/v1/clusters');
 }
 
-export function useDifferences(): Loading<ViewResult<'differences'>> {
-  return useFleetQuery([LIVE, undefined, 'differences'], '/api/views/differences');
+/** A view of every cluster, which follows a change in any of them. */
+export function useFleetView<Name extends 'fleet' | 'presence'>(
+  name: Name,
+  parameters: ViewParameters<Name>,
+): Loading<ViewResult<Name>> {
+  return useQuery<ViewResult<Name>, ApiError>({
+    queryKey: [LIVE, undefined, name, parameters],
+    queryFn: ({ signal }) => fetchJson(`/api/views/${name}`, parameters as Query, { signal }),
+    placeholderData: (previous) => previous,
+  });
 }
 
 export function useClusterStatus(): ClusterStatus | undefined {

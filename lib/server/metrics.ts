@@ -7,7 +7,9 @@ import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { reportOf } from '@/lib/analysis/report/report';
 import { groupBy, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import { INPUT_STATES, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { FLEET_STATES, gridOf, inventoryOf } from '@/lib/questions/fleet/grid';
 
 interface Sample {
   readonly labels: Readonly<Record<string, string>>;
@@ -19,7 +21,7 @@ interface Metric {
   readonly help: string;
   /** Besides `cluster`. */
   readonly labels: readonly string[];
-  samples(analysis: Analysis, now: number): readonly Sample[];
+  samples(analysis: Analysis, now: number, fleet: readonly Analysis[]): readonly Sample[];
 }
 
 /** Series whose label values a cluster chooses are capped. */
@@ -75,6 +77,12 @@ const METRICS: readonly Metric[] = [
     labels: ['type', 'configuration'],
     samples: caExpiries,
   },
+  {
+    name: 'hookscope_fleet_webhooks',
+    help: "The fleet's webhooks, by how this cluster's copy compares with the commonest form.",
+    labels: ['state'],
+    samples: (analysis, _, fleet) => fleetStates(analysis, fleet),
+  },
 ];
 
 /** A new registry for each scrape, so that a series ends when its subject does. */
@@ -89,7 +97,7 @@ export function metricsOf(analyses: readonly Analysis[], now: number): Registry 
     });
     for (const analysis of analyses) {
       const cluster = analysis.snapshot.cluster.id;
-      for (const sample of samples(analysis, now)) {
+      for (const sample of samples(analysis, now, analyses)) {
         gauge.set({ cluster, ...sample.labels }, sample.value);
       }
     }
@@ -170,4 +178,16 @@ function caExpiries({ snapshot }: Analysis): Sample[] {
     })
     .sort((a, b) => a.value - b.value)
     .slice(0, MAX_NAMED_SERIES);
+}
+
+const gridFor = memoize((fleet: readonly Analysis[]) =>
+  gridOf(fleet.map(({ snapshot }) => inventoryOf(snapshot))),
+);
+
+function fleetStates({ snapshot }: Analysis, fleet: readonly Analysis[]): Sample[] {
+  const states = gridFor(fleet).map(({ clusters }) => clusters[snapshot.cluster.id]);
+  return FLEET_STATES.map((state) => ({
+    labels: { state },
+    value: states.filter((each) => each === state).length,
+  }));
 }

@@ -31,8 +31,9 @@ function matchNamedRules(
 ): { match?: RuleMatch; nameDecides: boolean } {
   const allowed = (match?: RuleMatch): RuleMatch | undefined =>
     match?.converted && matchPolicy === 'Exact' ? undefined : match;
-  if (!listsNames(rules))
+  if (!listsNames(rules)) {
     return { match: allowed(matchRules(rules, endpoint, operation)), nameDecides: false };
+  }
 
   const among = (applies: (names: readonly string[]) => boolean): RuleMatch | undefined => {
     // An emptied rule keeps its place, so that rule numbers stay true.
@@ -81,8 +82,9 @@ function bindingCondition(
   { actions }: PolicyBinding,
   obstacle: Obstacle,
 ): Obstacle {
-  if (obstacle?.reason !== 'match-condition-error' || obstacle.outcome === 'skipped')
+  if (obstacle?.reason !== 'match-condition-error' || obstacle.outcome === 'skipped') {
     return obstacle;
+  }
   if (enforces({ type, actions })) return obstacle;
   const passes = 'Without Deny, the request still passes.';
   return obstacle.outcome === 'refused'

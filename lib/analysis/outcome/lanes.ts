@@ -53,8 +53,9 @@ export function stateOfTurn({ role, refusal, isFailing }: Turn): LaneState {
 export function stateOfPolicy(entry: PolicyEntry, { refusals }: Outcome): LaneState {
   const refusal = refusals.find(({ by }) => by === entry.policy);
   // A failed conversion refuses the request whatever the binding's actions are.
-  if (refusal && (isEnforced(entry) || refusal.cause === 'conversion'))
+  if (refusal && (isEnforced(entry) || refusal.cause === 'conversion')) {
     return stateOfRefusal(refusal);
+  }
   if (entry.role === 'unknown') return 'unknown';
   if (!isCall(entry)) return 'none';
   return isEnforced(entry) ? 'policy' : 'not-enforced';

@@ -96,14 +96,21 @@ export function assignmentOf(
   );
 }
 
-/** A mistyped team would otherwise have no findings, and pass. */
-export function requireKnownTeam(name: string, { snapshot, config }: Analysis): void {
-  const known = unique([
+export function knownTeams({ snapshot, config }: Analysis): string[] {
+  return unique([
     ...config.teams.map((team) => team.name),
     ...snapshot.configurations.flatMap(
       (each) => assign([marksOfConfiguration(each)], config).team ?? [],
     ),
   ]);
+}
+
+export function requireKnownTeam(name: string, analysis: Analysis): void {
+  requireTeamAmong(name, knownTeams(analysis));
+}
+
+/** A mistyped team would otherwise have no findings, and pass. */
+export function requireTeamAmong(name: string, known: readonly string[]): void {
   if (known.includes(name)) return;
   const similar = listOf(nearMatches(name, known, 3));
   const others =

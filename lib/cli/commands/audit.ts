@@ -1,4 +1,6 @@
 import { Command } from 'commander';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import type { Report } from '@/lib/analysis/report/report';
 import { UserError } from '@/lib/base/errors';
 import { listOf, nearMatches } from '@/lib/base/words';
 import { applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
@@ -6,6 +8,7 @@ import { outputOption, print } from '@/lib/cli/output';
 import { readAnalysis } from '@/lib/cli/read-analysis';
 import { collect, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
 import { observeOption } from '@/lib/cli/traffic-options';
+import type { Exported } from '@/lib/present/exports/caveats';
 import type { REPORT_FORMATS } from '@/lib/present/exports/formats';
 import { invalidManifests } from '@/lib/sources/files/invalid';
 
@@ -21,6 +24,7 @@ export function auditCommand(): Command {
     .addOption(outputOption('text', 'json', 'markdown', 'sarif', 'csv'))
     .option('--check <id>', 'report only this check; repeatable', collect)
     .option('--team <name>', "report only this team's findings; repeatable", collect)
+    .option('--all-contexts', 'audit every context of the kubeconfig')
     .addOption(observeOption())
     .action(audit);
 }
@@ -33,31 +37,39 @@ async function requireKnownChecks(ids: readonly string[]): Promise<void> {
   throw new UserError(`There is no check "${unknown}".${similar && ` Similar: ${similar}.`}`);
 }
 
-async function audit(options: AuditOptions): Promise<void> {
-  if (options.check) await requireKnownChecks(options.check);
-  // The checks load while the cluster answers.
-  const [
-    analysis,
-    { onlyChecks, onlyTeams, reportOf },
-    { requireKnownTeam },
-    { REPORT_FORMATS },
-    { filteredReport },
-  ] = await Promise.all([
-    readAnalysis({ ...options, keepGoing: true }),
+/** Loads the checks, and gives the part of a report that the flags ask for. */
+async function loadReporter({
+  check,
+  team,
+}: AuditOptions): Promise<(analysis: Analysis) => Exported<Report>> {
+  const [{ onlyChecks, onlyTeams, reportOf }, { filteredReport }] = await Promise.all([
     import('@/lib/analysis/report/report'),
-    import('@/lib/analysis/report/teams'),
-    import('@/lib/present/exports/formats'),
     import('@/lib/present/exports/caveats'),
   ]);
+  return (analysis) => {
+    const whole = reportOf(analysis);
+    const ofChecks = check ? onlyChecks(whole, check) : whole;
+    const report = team ? onlyTeams(ofChecks, team) : ofChecks;
+    return filteredReport(whole, report, { check: check?.join(), team: team?.join() });
+  };
+}
+
+async function audit(options: AuditOptions): Promise<void> {
+  if (options.check) await requireKnownChecks(options.check);
+  if (options.allContexts) {
+    const { auditFleet } = await import('@/lib/cli/audit-fleet');
+    return auditFleet(options, await loadReporter(options));
+  }
+  // The checks load while the cluster answers.
+  const [analysis, reportFor, { REPORT_FORMATS }, { requireKnownTeam }] = await Promise.all([
+    readAnalysis({ ...options, keepGoing: true }),
+    loadReporter(options),
+    import('@/lib/present/exports/formats'),
+    import('@/lib/analysis/report/teams'),
+  ]);
   for (const team of options.team ?? []) requireKnownTeam(team, analysis);
-  const whole = reportOf(analysis);
-  const ofChecks = options.check ? onlyChecks(whole, options.check) : whole;
-  const report = options.team ? onlyTeams(ofChecks, options.team) : ofChecks;
-  print(
-    REPORT_FORMATS[options.output](
-      filteredReport(whole, report, { check: options.check?.join(), team: options.team?.join() }),
-    ),
-  );
+  const report = reportFor(analysis);
+  print(REPORT_FORMATS[options.output](report));
   if (analysis.capture.invalid) throw invalidManifests(analysis.capture.invalid);
   applyGate(options, report.findings, report.notEvaluated);
 }

@@ -62,7 +62,7 @@ export const links = {
   whatIf: (query?: Query) => withQuery('/what-if', query),
   changes: () => '/changes',
   diff: (finding?: string) => withQuery('/diff', { finding }),
-  clusters: () => '/clusters',
+  clusters: (query?: Query) => withQuery('/clusters', query),
 };
 
 /** The page about an object, if its kind has one. A binding is listed with its policy. */

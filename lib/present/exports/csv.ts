@@ -9,6 +9,12 @@ import { knowsPolicies } from './wording';
 
 export type Row = Readonly<Record<string, string | undefined>>;
 
+export function csvOf(lines: readonly (readonly (string | null | undefined)[])[]): string {
+  // Spreadsheets skip leading spaces before they look for a formula.
+  const cells = lines.map((line) => line.map((text) => printable(text ?? '').trimStart()));
+  return stringify(cells, { escape_formulas: true, quoted_match: /[;]/ });
+}
+
 /** The note is on every row, to survive sorting. With no rows, it has one of its own. */
 export function renderCsv(
   document: Exported<Envelope>,
@@ -16,17 +22,12 @@ export function renderCsv(
   rows: readonly Row[],
 ): string {
   const note = caveatsOf(document).join(' ');
-  // Spreadsheets skip leading spaces before they look for a formula.
-  const cellOf = (text = ''): string => printable(text).trimStart();
   const lines: readonly Row[] =
     rows.length === 0 && note ? [{ cluster: document.cluster.id }] : rows;
   const cells = lines.map((row) =>
-    columns.map((column) => cellOf(column === 'note' ? note : row[column])),
+    columns.map((column) => (column === 'note' ? note : row[column])),
   );
-  return stringify([columns, ...cells], {
-    escape_formulas: true,
-    quoted_match: /[;]/,
-  });
+  return csvOf([columns, ...cells]);
 }
 
 /** Checks that were not evaluated get rows too, so that a short file never looks like a clean one. */

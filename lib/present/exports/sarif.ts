@@ -50,17 +50,22 @@ function physicalLocationOf({ location, subjects: [subject] }: Finding, cluster:
   return { artifactLocation: { uri }, region: { startLine: line } };
 }
 
-function resultOf(finding: Finding, cluster: string): object {
+/** In a fleet, the same finding in two clusters is two alerts. */
+function resultOf(finding: Finding, cluster: string, isInFleet: boolean): object {
   const { id, check, severity, message, subjects, fix, team, contact } = finding;
+  const where = isInFleet ? `In ${cluster}: ` : '';
   return {
     ruleId: check,
     level: LEVELS[severity],
-    message: messageOf(`${message} ${fix.summary}`),
+    message: messageOf(`${where}${message} ${fix.summary}`),
     properties: team && { team, contact },
     partialFingerprints: {
       'hookscopeFindingId/v1': id,
       // The only one that GitHub tells alerts apart by.
-      primaryLocationLineHash: `${createHash('sha256').update(id).digest('hex').slice(0, 16)}:1`,
+      primaryLocationLineHash: `${createHash('sha256')
+        .update(where + id)
+        .digest('hex')
+        .slice(0, 16)}:1`,
     },
     locations: [
       {
@@ -74,11 +79,11 @@ function resultOf(finding: Finding, cluster: string): object {
   };
 }
 
-function notificationsOf(report: Exported<Report>): object[] {
+function notificationsOf(report: Exported<Report>, isInFleet: boolean): object[] {
   const notify = (level: string, text: string, check?: string): object => ({
     level,
-    associatedRule: check && { id: check },
-    message: messageOf(text),
+    associatedRule: check ? { id: check } : undefined,
+    message: messageOf(isInFleet ? `In ${report.cluster.id}: ${text}` : text),
   });
   return [
     ...caveatsOf(report).map((caveat) => notify('warning', caveat)),
@@ -91,8 +96,13 @@ function notificationsOf(report: Exported<Report>): object[] {
   ];
 }
 
-export function reportSarif(report: Exported<Report>): object {
-  const { cluster, findings, notEvaluated } = report;
+function sarifOf(
+  reports: readonly Exported<Report>[],
+  { isInFleet = false, wereAllRead = true } = {},
+): object {
+  const hasCrashed = reports.some(({ notEvaluated }) =>
+    notEvaluated.some(({ crashed }) => crashed),
+  );
   return {
     $schema:
       'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
@@ -102,15 +112,28 @@ export function reportSarif(report: Exported<Report>): object {
         tool: { driver: { name: 'Hookscope', version, rules: CHECKS.map(ruleOf) } },
         invocations: [
           {
-            executionSuccessful: !notEvaluated.some(({ crashed }) => crashed),
-            toolExecutionNotifications: notificationsOf(report),
+            executionSuccessful: wereAllRead && !hasCrashed,
+            toolExecutionNotifications: reports.flatMap((report) =>
+              notificationsOf(report, isInFleet),
+            ),
           },
         ],
         // GitHub ignores `suppressions`, so an accepted finding is only a notification.
-        results: findings
-          .filter(({ accepted }) => !accepted)
-          .map((each) => resultOf(each, cluster.id)),
+        results: reports.flatMap(({ cluster, findings }) =>
+          findings
+            .filter(({ accepted }) => !accepted)
+            .map((each) => resultOf(each, cluster.id, isInFleet)),
+        ),
       },
     ],
   };
+}
+
+export function reportSarif(report: Exported<Report>): object {
+  return sarifOf([report]);
+}
+
+/** One run for all clusters, because GitHub takes only 20 in a file. */
+export function fleetSarif(reports: readonly Exported<Report>[], wereAllRead: boolean): object {
+  return sarifOf(reports, { isInFleet: true, wereAllRead });
 }

@@ -1,83 +1,151 @@
 import { describe, expect, it } from 'vitest';
-import { clientConfig, validating, validator } from '@/lib/model/examples/builders';
-import { exampleCapture } from '@/lib/model/examples/cluster';
-import { ACCEPTING_EXACT, analysisOf, describeView, EXACT } from './fixtures/cases';
+import { REQUIREMENT_DEFAULTS } from '@/lib/model/config/config';
+import { clientConfig, rule, validating, validator, webhook } from '@/lib/model/examples/builders';
 import { EXPIRED_CA } from '@/lib/model/examples/certificates';
-import { clustersDocument, differencesView } from './fleet';
+import { exampleCapture } from '@/lib/model/examples/cluster';
+import { FLEET_FORMATS } from '@/lib/present/exports/fleet';
+import { fleetOf, memberOf } from '@/lib/questions/fleet/fleet';
+import { analysisOf, describeView, EXACT, WEBHOOK, WIDGETS } from './fixtures/cases';
+import { fleetView, presenceView } from './fleet';
 
-function cluster(id: string, objects, options?) {
-  const capture = exampleCapture(objects, options);
-  return analysisOf({ ...capture, cluster: { ...capture.cluster, id } });
+function cluster(id: string, objects, { config = {}, inputs = {} } = {}) {
+  const capture = exampleCapture(objects);
+  return analysisOf(
+    {
+      ...capture,
+      cluster: { ...capture.cluster, id },
+      inputs: capture.inputs.map((input) => ({ ...input, ...inputs })),
+    },
+    config,
+  );
 }
-const beside = (objects, options?) => ({
-  fleet: [cluster('prod', [validator()]), cluster('test', objects, options)],
-});
-const differs = (field: string, prod: string, test: string) => ({
-  field,
-  values: [
-    { value: prod, clusters: ['prod'] },
-    { value: test, clusters: ['test'] },
-  ],
-});
+const USUAL = [validator()];
+const fleetWith = (lists, baseline?) =>
+  fleetOf(
+    lists.map((objects, index) => memberOf(cluster('abc'[index], objects))),
+    baseline,
+  );
+const statesOf = ({ webhooks }) =>
+  webhooks.map(({ clusters }) => Object.values(clusters).join(' '));
+const excluding = (...terms) => [
+  validator({
+    namespaceSelector: {
+      matchExpressions: terms.map(([key, value]) => ({ key, operator: 'NotIn', values: [value] })),
+    },
+  }),
+];
+const CONTROL_PLANE = ['control-plane', 'true'];
 
-describeView('differences between clusters', differencesView, {
-  'are none among copies': { context: beside([validator()]), shows: [] },
-  'name a field and its values': {
-    context: beside([EXACT]),
-    shows: [differs('matchPolicy', 'Equivalent', 'Exact')],
-  },
-  'include a field that one lacks': {
-    context: beside([validator({ objectSelector: { matchLabels: { a: 'b' } } })]),
-    shows: [differs('objectSelector', '(none)', 'a=b')],
-  },
-  'include a webhook that one lacks': {
-    context: beside([validating([])]),
-    shows: [differs('webhook', 'present', 'missing')],
-  },
-  'leave out a configuration that one lacks': { context: beside([]), shows: [] },
-  'leave out CA bundles': {
-    context: beside([validator({ clientConfig: clientConfig({ caBundle: EXPIRED_CA }) })]),
-    shows: [],
-  },
-  'leave out a cluster that could not be read': {
-    context: beside([EXACT], { forbidden: ['mutatingwebhookconfigurations'] }),
-    shows: [],
-  },
-});
-
-describe("a cluster's status", () => {
-  const capture = exampleCapture([EXACT]);
-  const withInputs = (state) => ({
-    ...capture,
-    inputs: capture.inputs.map((input) => ({ ...input, ...state })),
+describe('the grid', () => {
+  it.each([
+    ['copies', [USUAL, USUAL], undefined, ['same same']],
+    ['a twin that lacks a configuration', [[], USUAL], undefined, ['missing same']],
+    ['a webhook that few have', [[], USUAL, []], undefined, ['same extra same']],
+    ['the commonest form', [[EXACT], USUAL, USUAL], undefined, ['different same same']],
+    ['a baseline in the minority', [[EXACT], USUAL, []], 'a', ['same different missing']],
+    ['a baseline that lacks it', [[], USUAL, USUAL], 'a', ['same extra extra']],
+    [
+      'another CA',
+      [USUAL, [validator({ clientConfig: clientConfig({ caBundle: EXPIRED_CA }) })]],
+      'a',
+      ['same same'],
+    ],
+    [
+      'another order',
+      [USUAL, [validator({ rules: [rule({ operations: ['UPDATE', 'CREATE'] })] })]],
+      'a',
+      ['same same'],
+    ],
+    [
+      "AKS's exclusions",
+      [USUAL, excluding(CONTROL_PLANE, ['kubernetes.azure.com/managedby', 'aks'])],
+      'a',
+      ['same same'],
+    ],
+    ["someone's own exclusion", [USUAL, excluding(CONTROL_PLANE)], 'a', ['same different']],
+    ["a provider's webhook", [[], [validator({}, { name: 'warden.gke.io' })]], undefined, []],
+  ])('with %s', (_, lists, baseline, expected) => {
+    expect(statesOf(fleetWith(lists, baseline))).toEqual(expected);
   });
-  const statusOf = (given, config?) => clustersDocument([analysisOf(given, config)]).clusters[0];
+
+  it('names the fields of a difference', () => {
+    expect(fleetWith([USUAL, [EXACT]]).webhooks[0].differences).toEqual([
+      {
+        clusters: ['b'],
+        fields: [{ field: 'matchPolicy', expected: 'Equivalent', actual: 'Exact' }],
+      },
+    ]);
+  });
 
   it.each([
-    ['synced', { state: 'synced' }, 1],
-    ['stale', { state: 'error', staleSince: '2026-01-01T00:00:00Z' }, 1],
-    ['loading', { state: 'loading' }, undefined],
-    ['forbidden', { state: 'forbidden' }, undefined],
-  ])('is %s, with counts only of what was read', (state, input, webhooks) => {
-    const status = statusOf(withInputs(input));
-    expect([status.state, status.webhooks]).toEqual([state, webhooks]);
+    { state: 'forbidden' },
+    { state: 'loading' },
+    { state: 'error', message: 'No route.' },
+    { state: 'stale', staleSince: '2026-01-01T00:00:00Z' },
+  ])('has a cluster that is $state as unknown, in every format', (inputs) => {
+    const members = [cluster('a', USUAL), cluster('b', [], { inputs })].map(memberOf);
+    expect(statesOf(fleetOf(members))).toEqual(['same unknown']);
+    expect(statesOf(fleetOf(members, 'b'))).toEqual(['unknown unknown']);
+    for (const format of Object.values(FLEET_FORMATS)) {
+      expect(format(fleetOf(members))).toMatch(/unknown/i);
+      expect(format(fleetOf(members))).not.toContain('missing');
+    }
   });
+});
 
-  it('counts apart an accepted finding that is critical', () => {
-    const down = exampleCapture([validator({ clientConfig: clientConfig({ app: 'gone' }) })]);
-    const config = {
-      accepted: [{ finding: 'orphaned-configuration:validating:shop', reason: 'Unused.' }],
-    };
-    expect(statusOf(down)).toMatchObject({ findings: { critical: 1 }, acceptedCritical: 0 });
-    expect(statusOf(down, config)).toMatchObject({
-      findings: { critical: 0 },
-      acceptedCritical: 1,
-    });
-    expect(statusOf(capture, ACCEPTING_EXACT).acceptedCritical).toBe(0);
-  });
+const config = {
+  requirements: [{ ...REQUIREMENT_DEFAULTS, name: 'widgets', resources: [WIDGETS] }],
+};
+const down = [validator({ clientConfig: clientConfig({ app: 'gone' }) })];
+const many = (length) =>
+  validating(Array.from({ length }, (_, index) => webhook({ name: `w${index}.acme.dev` })));
+const three = { fleet: [cluster('a', USUAL), cluster('b', USUAL), cluster('c', [])] };
 
-  it('counts only findings that are not accepted', () => {
-    const total = ({ findings }) => findings.critical + findings.warning + findings.info;
-    expect([statusOf(capture), statusOf(capture, ACCEPTING_EXACT)].map(total)).toEqual([1, 0]);
-  });
+describeView('the fleet page', fleetView, {
+  'has one row for a finding in several clusters': {
+    context: { fleet: [cluster('a', down), cluster('b', USUAL), cluster('c', down)] },
+    shows: { calm: '', failing: { items: [{ severity: 'critical', clusters: ['a', 'c'] }] } },
+  },
+  'says where a requirement is unmet, and where it is not judged': {
+    context: {
+      fleet: [
+        cluster('a', USUAL, { config }),
+        cluster('b', [], { config }),
+        cluster('c', [], { config, inputs: { state: 'forbidden' } }),
+      ],
+    },
+    shows: {
+      unmet: { items: [{ title: 'widgets', clusters: ['b'] }] },
+      unjudged: 'Not every requirement could be judged in c.',
+    },
+  },
+  'puts the baseline first, and then the clusters that differ': {
+    context: three,
+    query: { baseline: 'b' },
+    shows: {
+      columns: ['b', 'c', 'a'],
+      rows: { items: [{ cells: 'sms', summary: 'missing in c' }] },
+    },
+  },
+  'folds what differs nowhere': {
+    context: { fleet: three.fleet.slice(0, 2) },
+    shows: { rows: { items: [] }, alike: 1 },
+  },
+  'is bounded': {
+    context: { fleet: [cluster('a', [many(230)]), cluster('b', [])] },
+    shows: { rows: { items: { length: 200 }, omitted: 30 } },
+  },
+  'refuses a baseline that is not watched': {
+    context: three,
+    query: { baseline: 'd' },
+    refuses: 'The baseline "d" is not among the clusters',
+  },
+});
+
+describeView('a webhook across the fleet', presenceView, {
+  'is counted': {
+    context: three,
+    query: { type: 'validating', configuration: 'shop', webhook: WEBHOOK },
+    shows: { present: 2, total: 3, missing: ['c'] },
+  },
 });

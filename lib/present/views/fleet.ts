@@ -1,126 +1,160 @@
-import type { Severity } from '@/lib/analysis/checks/severity';
-import { envelopeOf, type Analysis, type Envelope } from '@/lib/analysis/report/analysis';
-import { auditOf } from '@/lib/analysis/report/findings';
-import { groupBy, unique } from '@/lib/base/collections';
-import { CONFIGURATION_INPUTS, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
-import { lookup } from '@/lib/model/snapshot/lookup';
+import { z } from 'zod';
+import { sortBy } from '@/lib/base/collections';
+import { refOf, WEBHOOK_TYPES, webhookKey, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import {
-  refOf,
-  unknownInputs,
-  webhookKey,
-  type Snapshot,
-  type WebhookRef,
-} from '@/lib/model/snapshot/snapshot';
-import { webhookValues } from '@/lib/questions/changes/tracked-objects';
-import { describeValue } from './field-values';
+  fleetOf,
+  memberOf,
+  type Fleet,
+  type FleetCluster,
+  type FleetFinding,
+} from '@/lib/questions/fleet/fleet';
+import {
+  clustersWhere,
+  compareWebhook,
+  differs,
+  inventoryOf,
+  requireBaseline,
+  type FleetWebhook,
+  type Variant,
+} from '@/lib/questions/fleet/grid';
+import {
+  describeCalm,
+  describeComparison,
+  describeDifferences,
+  describeUnjudged,
+  describeUnwatched,
+} from '@/lib/questions/fleet/wording';
+import { optionalText, searchText, subjectName, toggle } from './parameters';
 import { defineView } from './view';
 
-export type ClusterStatus = Envelope['cluster'] & {
-  /** The worst state among the inputs that an audit needs. */
-  readonly state: 'synced' | 'loading' | 'stale' | 'forbidden' | 'error';
-  readonly inputs: Envelope['inputs'];
-  /** These are unset until the webhook configurations have loaded. */
-  readonly webhooks?: number;
-  readonly findings?: Readonly<Record<Severity, number>>;
-  /** `findings` leaves these out. But what was accepted as a warning may now refuse requests. */
-  readonly acceptedCritical?: number;
-  readonly notEvaluated?: number;
-  /** What is wrong with `hookscope.yaml`. */
-  readonly configError?: string;
-};
-
-export interface ClustersDocument {
-  readonly schemaVersion: 1;
-  readonly clusters: readonly ClusterStatus[];
+export interface GridRow extends WebhookRef {
+  /** The initial of each column's state, or `a` where it is rightly absent. It keeps 100 clusters small. */
+  readonly cells: string;
+  /** Its differences, in words. */
+  readonly summary: string;
 }
 
-/** A field of one webhook that is not the same in every cluster. */
-export interface Difference extends WebhookRef {
-  readonly field: string;
-  readonly values: readonly { readonly value: string; readonly clusters: readonly string[] }[];
+export interface FindingRow extends FleetFinding {
+  /** `clusters` holds only the first of these. */
+  readonly total: number;
 }
 
-function stateOf({ inputs }: Snapshot): ClusterStatus['state'] {
-  const required = inputs.filter(({ resource }) => REQUIRED_INPUTS.includes(resource));
-  if (required.every(isKnown) && required.some(({ staleSince }) => staleSince)) return 'stale';
-  return (
-    (['forbidden', 'error', 'loading'] as const).find((state) =>
-      required.some((input) => input.state === state),
-    ) ?? 'synced'
-  );
+/** The first items of a list, and how many more it has. */
+export interface Capped<Item> {
+  readonly items: readonly Item[];
+  readonly omitted: number;
 }
 
-const hasConfigurations = (snapshot: Snapshot): boolean =>
-  unknownInputs(snapshot, CONFIGURATION_INPUTS).length === 0;
+export interface FleetView {
+  readonly calm: string;
+  readonly unwatched: string;
+  readonly unjudged: string;
+  readonly failing: Capped<FindingRow>;
+  readonly unmet: Capped<FindingRow>;
+  readonly findings: Capped<FindingRow>;
+  readonly comparison: string;
+  /** The baseline, then those that differ or are unknown, then the rest. */
+  readonly columns: readonly string[];
+  readonly rows: Capped<GridRow>;
+  /** How many webhooks are left out because they differ nowhere. */
+  readonly alike: number;
+}
 
-function statusOf(analysis: Analysis): ClusterStatus {
-  const { snapshot, settings } = analysis;
-  const status = {
-    ...envelopeOf(snapshot).cluster,
-    state: stateOf(snapshot),
-    inputs: snapshot.inputs,
-    configError:
-      settings.configError && `The last good version stays in use. ${settings.configError}`,
+export interface PresenceView {
+  readonly present: number;
+  readonly total: number;
+  readonly missing: readonly string[];
+  readonly extra: readonly string[];
+  readonly unknown: readonly string[];
+  readonly differences: Capped<Variant>;
+}
+
+const MAX = { rows: 200, findings: 30, clustersOfFinding: 100, variants: 20 };
+
+function capped<Item, Shown>(
+  all: readonly Item[],
+  limit: number,
+  show: (item: Item) => Shown,
+): Capped<Shown> {
+  return { items: all.slice(0, limit).map(show), omitted: Math.max(0, all.length - limit) };
+}
+
+function findingRows(findings: readonly FleetFinding[]): Capped<FindingRow> {
+  return capped(findings, MAX.findings, (finding) => ({
+    ...finding,
+    clusters: finding.clusters.slice(0, MAX.clustersOfFinding),
+    total: finding.clusters.length,
+  }));
+}
+
+function columnsOf({ baseline, clusters, webhooks }: Fleet): string[] {
+  const differing = webhooks.filter(differs);
+  const rankOf = ({ id, problem }: FleetCluster): string => {
+    if (id === baseline) return '0';
+    if (problem) return '2';
+    return differing.some((webhook) => webhook.clusters[id] !== 'same') ? '1' : '3';
   };
-  if (!hasConfigurations(snapshot)) return status;
-  const { findings, notEvaluated } = auditOf(analysis);
-  const open = (severity: Severity): number =>
-    findings.filter((each) => each.severity === severity && !each.accepted).length;
+  return sortBy(clusters, rankOf).map(({ id }) => id);
+}
+
+function gridRow(webhook: FleetWebhook, columns: readonly string[]): GridRow {
+  const letterFor = (id: string): string => {
+    const state = webhook.clusters[id] ?? 'unknown';
+    return state === 'same' && !webhook.expected ? 'a' : state.charAt(0);
+  };
   return {
-    ...status,
-    configError:
-      status.configError ?? notEvaluated.find(({ misconfigured }) => misconfigured)?.reason,
-    webhooks: snapshot.webhooks.length,
-    findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
-    acceptedCritical: findings.filter((each) => each.severity === 'critical' && each.accepted)
-      .length,
-    notEvaluated: unique(notEvaluated.map(({ check }) => check)).length,
+    ...refOf(webhook),
+    cells: columns.map(letterFor).join(''),
+    summary: describeDifferences(webhook, 3).join('; '),
   };
 }
 
-export function clustersDocument(analyses: readonly Analysis[]): ClustersDocument {
-  return { schemaVersion: 1, clusters: analyses.map(statusOf) };
-}
-
-/** Compares clusters that have the same configuration. Each has its own CA, so bundles are left out. */
-export const differencesView = defineView({
-  parameters: {},
+export const fleetView = defineView({
+  parameters: { baseline: optionalText, q: searchText, all: toggle },
   needsAnyOf: [],
-  build({ fleet }): readonly Difference[] {
-    const snapshots = fleet.map(({ snapshot }) => snapshot).filter(hasConfigurations);
-    return [
-      ...groupBy(
-        snapshots.flatMap(({ webhooks }) => webhooks),
-        webhookKey,
-      ),
-    ].flatMap(([key, [ref]]) => {
-      const copies = snapshots
-        .filter((snapshot) =>
-          lookup(snapshot).configurations.has(`${ref.type}:${ref.configuration}`),
-        )
-        .map((snapshot) => {
-          const webhook = lookup(snapshot).webhooks.get(key);
-          return { cluster: snapshot.cluster.id, values: webhook && webhookValues(webhook) };
-        });
-      const differenceIn = (
-        field: string,
-        among: typeof copies,
-        valueOf: (copy: (typeof copies)[number]) => string,
-      ): Difference[] => {
-        const values = [...groupBy(among, valueOf)].map(([value, alike]) => ({
-          value,
-          clusters: alike.map(({ cluster }) => cluster),
-        }));
-        return values.length > 1 ? [{ ...refOf(ref), field, values }] : [];
-      };
-      const present = copies.filter(({ values }) => values);
-      const fields = unique(present.flatMap(({ values = {} }) => Object.keys(values)));
-      return [
-        ...differenceIn('webhook', copies, ({ values }) => (values ? 'present' : 'missing')),
-        ...fields.flatMap((field) =>
-          differenceIn(field, present, ({ values }) => describeValue(values?.[field])),
-        ),
-      ];
-    });
+  build(context, { baseline, q, all }): FleetView {
+    const fleet = fleetOf(context.fleet.map(memberOf), baseline);
+    const columns = columnsOf(fleet);
+    const sought = fleet.webhooks.filter((each) => webhookKey(each).toLowerCase().includes(q));
+    const shown = all || q ? sought : sought.filter(differs);
+    return {
+      calm: describeCalm(fleet),
+      unwatched: describeUnwatched(fleet),
+      unjudged: describeUnjudged(fleet),
+      failing: findingRows(fleet.failing),
+      unmet: findingRows(fleet.unmet),
+      findings: findingRows(fleet.findings),
+      comparison: describeComparison(fleet),
+      columns,
+      rows: capped(shown, MAX.rows, (webhook) => gridRow(webhook, columns)),
+      alike: sought.length - shown.length,
+    };
+  },
+});
+
+/** One webhook across the fleet. */
+export const presenceView = defineView({
+  parameters: {
+    type: z.enum(WEBHOOK_TYPES),
+    configuration: subjectName,
+    webhook: subjectName,
+    baseline: optionalText,
+  },
+  needsAnyOf: [],
+  build({ fleet }, { baseline, ...ref }): PresenceView {
+    const inventories = fleet.map(({ snapshot }) => inventoryOf(snapshot));
+    requireBaseline(
+      inventories.map(({ id }) => id),
+      baseline,
+    );
+    const webhook = compareWebhook(ref, inventories, baseline);
+    return {
+      present: webhook.present,
+      total: fleet.length,
+      missing: clustersWhere(webhook, 'missing'),
+      extra: clustersWhere(webhook, 'extra'),
+      unknown: clustersWhere(webhook, 'unknown'),
+      differences: capped(webhook.differences, MAX.variants, (variant) => variant),
+    };
   },
 });

@@ -11,7 +11,7 @@ import type {
 } from '@/lib/questions/changes/entry';
 import { describeEffect, type EffectSentence } from '@/lib/questions/diff/describe-effect';
 import type { Effect } from '@/lib/questions/diff/effect';
-import { aroundDifference, describeValue } from './field-values';
+import { aroundDifference, describeValue } from '@/lib/questions/changes/field-values';
 
 export interface FieldLine {
   readonly label: string;

@@ -4,7 +4,7 @@ import { checksView, checkView } from './checks';
 import { previewView } from './comparison';
 import { configurationView } from './configuration';
 import { findingsView, findingView } from './findings';
-import { differencesView } from './fleet';
+import { fleetView, presenceView } from './fleet';
 import { matrixView } from './matrix';
 import { policiesView } from './policies';
 import { policyView } from './policy';
@@ -37,7 +37,8 @@ export const VIEWS = {
   preview: previewView,
   whatIf: whatIfView,
   changes: changesView,
-  differences: differencesView,
+  fleet: fleetView,
+  presence: presenceView,
 } satisfies Record<string, View>;
 
 type Views = typeof VIEWS;

@@ -8,9 +8,10 @@ import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { requireResource } from '@/lib/model/snapshot/resolve';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { printableJson } from '@/lib/present/exports/escape';
-import { clustersDocument } from '@/lib/present/views/fleet';
+import { clustersDocument } from '@/lib/present/views/clusters';
 import { oneOf, parseParameters } from '@/lib/present/views/parameters';
 import { PARAMETER_NAMES, type ParameterNames } from '@/lib/present/views/views';
+import { fleetOf, memberOf } from '@/lib/questions/fleet/fleet';
 import { MEASURES } from '@/lib/questions/traffic/measures';
 import { trafficDocument } from '@/lib/questions/traffic/traffic';
 import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
@@ -42,6 +43,7 @@ export type Api = Readonly<
     | 'traffic'
     | 'requirements'
     | 'clusters'
+    | 'fleet'
     | 'events'
     | 'explain'
     | 'triage'
@@ -97,6 +99,12 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
 
     clusters: route((request) =>
       clustersDocument(fleetFor(clusters, request).map((each) => each.analysis())),
+    ),
+    fleet: route((request) =>
+      fleetOf(
+        fleetFor(clusters, request).map((each) => memberOf(each.analysis())),
+        queryOf(request).baseline || undefined,
+      ),
     ),
     events: route((request) => {
       const watched = queryOf(request).cluster ? [watchedFor(clusters, request)] : clusters;

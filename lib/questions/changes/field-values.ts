@@ -1,5 +1,5 @@
 import type { Rule } from '@/lib/model/snapshot/snapshot';
-import type { FieldValue, VersionState } from '@/lib/questions/changes/entry';
+import type { FieldValue, VersionState } from './entry';
 
 const SHORT = 200;
 /** How much is kept on each side of a difference, so that it can be placed. */

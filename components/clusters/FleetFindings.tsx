@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+import { SeverityBadge } from '@/components/findings/SeverityBadge';
+import { Section } from '@/components/ui/Page';
+import { count } from '@/lib/base/words';
+import { links } from '@/lib/model/links/links';
+import type { Capped, FindingRow } from '@/lib/present/views/fleet';
+import { ClusterLinks } from './ClusterLinks';
+
+/** One row for a finding, however many clusters have it. Draws nothing for none. */
+export function FleetFindings({
+  title,
+  items,
+  omitted,
+}: Capped<FindingRow> & { title: string }): ReactNode {
+  if (items.length === 0) return null;
+  return (
+    <Section title={title}>
+      <ul aria-label={title} className="card divide-y divide-line">
+        {items.map((finding) => (
+          <li key={finding.id} className="flex gap-3 px-3 py-2.5">
+            <span className="w-18 shrink-0">
+              <SeverityBadge severity={finding.severity} />
+            </span>
+            <div className="min-w-0">
+              <p>
+                <strong className="font-semibold">{finding.title}</strong>{' '}
+                <span className="text-muted">· {count(finding.total, 'cluster')}</span>
+              </p>
+              <p className="wrap-anywhere text-muted">
+                {finding.total > 1 && `In ${finding.clusters[0]}: `}
+                {finding.message}
+              </p>
+              <ClusterLinks ids={finding.clusters} href={links.finding(finding.id)} />
+            </div>
+          </li>
+        ))}
+      </ul>
+      {omitted > 0 && (
+        <p className="text-muted">
+          And {omitted} more. <code className="name">hookscope fleet</code> lists them all.
+        </p>
+      )}
+    </Section>
+  );
+}

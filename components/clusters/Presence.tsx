@@ -1,0 +1,90 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AppLink } from '@/components/ui/AppLink';
+import { Facts } from '@/components/ui/Facts';
+import { Loaded } from '@/components/ui/Loaded';
+import { Table } from '@/components/ui/Table';
+import { sumOf } from '@/lib/base/collections';
+import { count } from '@/lib/base/words';
+import { useClusters, useFleetView } from '@/lib/client/queries';
+import { links } from '@/lib/model/links/links';
+import { refOf, webhookKey, type WebhookRef } from '@/lib/model/snapshot/snapshot';
+import type { PresenceView } from '@/lib/present/views/fleet';
+import { ClusterLinks } from './ClusterLinks';
+
+function describePresence({ present, total, unknown }: PresenceView): string {
+  const unread = unknown.length > 0 ? `, and unknown in ${unknown.length}` : '';
+  return `In ${present} of ${total} clusters${unread}`;
+}
+
+function Details({ webhook, view }: { webhook: WebhookRef; view: PresenceView }): ReactNode {
+  const { missing, extra, unknown, differences } = view;
+  const list = (ids: readonly string[], href: string): ReactNode =>
+    ids.length > 0 && <ClusterLinks ids={ids} href={href} />;
+  return (
+    <div className="space-y-3">
+      <p>{describePresence(view)}.</p>
+      <Facts
+        items={{
+          'Missing in': list(missing, links.webhooks()),
+          'Extra in': list(extra, links.webhook(webhook)),
+          'Unknown in': list(unknown, links.clusters()),
+        }}
+      />
+      {differences.items.length > 0 && (
+        <Table
+          label="Fields that differ"
+          rows={differences.items.flatMap(({ clusters, fields }) =>
+            fields.map((each) => ({ ...each, clusters })),
+          )}
+          columns={{
+            Field: ({ field }) => field,
+            Expected: ({ expected }) => <span className="name">{expected}</span>,
+            Found: ({ actual }) => <span className="name">{actual}</span>,
+            In: ({ clusters }) => list(clusters, links.webhook(webhook)),
+          }}
+        />
+      )}
+      {differences.omitted > 0 && (
+        <p className="text-muted">And {count(differences.omitted, 'more form')}.</p>
+      )}
+    </div>
+  );
+}
+
+/** Where a webhook is missing, extra or different. */
+export function PresenceDetails({
+  webhook,
+  baseline,
+}: {
+  webhook: WebhookRef;
+  baseline?: string;
+}): ReactNode {
+  return (
+    <Loaded query={useFleetView('presence', { ...refOf(webhook), baseline })}>
+      {(view) => <Details webhook={webhook} view={view} />}
+    </Loaded>
+  );
+}
+
+function FleetLink(webhook: WebhookRef): ReactNode {
+  const { data } = useFleetView('presence', refOf(webhook));
+  if (!data) return null;
+  const differing = sumOf(data.differences.items, ({ clusters }) => clusters.length);
+  return (
+    <p>
+      <AppLink href={links.clusters({ q: webhook.webhook, open: webhookKey(webhook) })}>
+        {describePresence(data)}
+      </AppLink>
+      {differing > 0 &&
+        `. It has other settings in ${data.differences.omitted > 0 ? 'over ' : ''}${differing}.`}
+    </p>
+  );
+}
+
+/** "In 38 of 40 clusters". Draws nothing without a fleet. */
+export function PresenceLine(webhook: WebhookRef): ReactNode {
+  const isFleet = (useClusters().data?.clusters.length ?? 0) > 1;
+  return isFleet && <FleetLink {...webhook} />;
+}

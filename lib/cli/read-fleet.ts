@@ -1,0 +1,50 @@
+import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
+import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
+import { messageOf } from '@/lib/base/errors';
+import type { Capture } from '@/lib/model/snapshot/capture';
+import { requireInputs } from '@/lib/model/snapshot/input-messages';
+import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unreadCapture } from '@/lib/sources/cluster/input-state';
+import type { Source } from '@/lib/sources/source';
+import { readCapture } from './read-analysis';
+import { openConfig, type SourceOptions } from './source-options';
+
+/** Each cluster is whole in memory while it is read. */
+const AT_A_TIME = 4;
+
+async function tryCapture(
+  source: Source,
+  options: SourceOptions,
+): Promise<{ capture: Capture; problem?: string }> {
+  try {
+    const capture = await readCapture(source, options);
+    requireInputs(capture, REQUIRED_INPUTS);
+    return { capture };
+  } catch (error) {
+    const message = messageOf(error);
+    return { capture: unreadCapture(source.id, { state: 'error', message }), problem: message };
+  }
+}
+
+/**
+ * Reads every source, and holds on to only what `keep` makes of each, in the sources' order.
+ * One that cannot be read comes with its problem, and with an analysis in which all is unknown.
+ */
+export async function readFleet<Kept>(
+  sources: readonly Source[],
+  options: SourceOptions,
+  keep: (analysis: Analysis, problem?: string) => Kept,
+): Promise<Kept[]> {
+  const config = await openConfig(options);
+  const kept: Kept[] = [];
+  const waiting = sources.entries();
+  async function work(): Promise<void> {
+    for (const [index, source] of waiting) {
+      const { capture, problem } = await tryCapture(source, options);
+      const target = source.kubectl ?? PLACEHOLDER_TARGET;
+      kept[index] = keep(analyse(capture, { config, target }), problem);
+    }
+  }
+  await Promise.all(Array.from({ length: AT_A_TIME }, work));
+  return kept;
+}

@@ -1,0 +1,84 @@
+// The reports of several clusters, as one result.
+import type { Report } from '@/lib/analysis/report/report';
+import { unique } from '@/lib/base/collections';
+import { count, sentences } from '@/lib/base/words';
+import type { Exported } from './caveats';
+import { markdownText, printableJson } from './escape';
+import { REPORT_FORMATS } from './formats';
+import { fleetSarif } from './sarif';
+import { indent, render } from './text/layout';
+import { describeCounts } from './wording';
+
+export interface ClusterAudit {
+  readonly report: Exported<Report>;
+  /** Why the cluster could not be read. Its report then proves nothing. */
+  readonly problem?: string;
+}
+
+function summaryLines(audits: readonly ClusterAudit[]): string[] {
+  return audits.map(({ report, problem }) => {
+    const checks = unique(report.notEvaluated.map(({ check }) => check)).length;
+    const counts = sentences(
+      `${describeCounts(report.findings)}.`,
+      checks > 0 && `${count(checks, 'check')} not fully evaluated.`,
+    );
+    return `${report.cluster.id}: ${problem ? `NOT AUDITED. ${problem}` : counts}`;
+  });
+}
+
+function reportsOf(audits: readonly ClusterAudit[]): Exported<Report>[] {
+  return audits.filter(({ problem }) => !problem).map(({ report }) => report);
+}
+
+/** One line says that a cluster was not read, in place of one for each check. */
+function brief({ report, problem }: ClusterAudit): Exported<Report> {
+  if (!problem) return report;
+  return {
+    ...report,
+    findings: [],
+    notEvaluated: [{ check: '', reason: `The cluster could not be read. ${problem}` }],
+  };
+}
+
+export const FLEET_AUDIT_FORMATS: Record<
+  keyof typeof REPORT_FORMATS,
+  (audits: readonly ClusterAudit[]) => string
+> = {
+  text: (audits) =>
+    [
+      ...reportsOf(audits).map(REPORT_FORMATS.text),
+      render([`Audit of ${count(audits.length, 'cluster')}`, ...indent(summaryLines(audits))]),
+    ].join('\n'),
+  json: (audits) =>
+    printableJson(
+      {
+        schemaVersion: 1,
+        unreadable: audits.flatMap(({ report, problem }) =>
+          problem ? { cluster: report.cluster.id, message: problem } : [],
+        ),
+        reports: reportsOf(audits),
+      },
+      2,
+    ),
+  markdown: (audits) =>
+    [
+      `# Webhook audit of ${count(audits.length, 'cluster')}\n`,
+      summaryLines(audits)
+        .map((line) => `- ${markdownText(line)}\n`)
+        .join(''),
+      ...reportsOf(audits).map(REPORT_FORMATS.markdown),
+    ].join('\n'),
+  sarif: (audits) =>
+    printableJson(
+      fleetSarif(
+        audits.map(brief),
+        audits.every(({ problem }) => !problem),
+      ),
+      2,
+    ),
+  csv: (audits) =>
+    audits
+      .map((audit) => REPORT_FORMATS.csv(brief(audit)))
+      .map((csv, index) => (index === 0 ? csv : csv.slice(csv.indexOf('\n') + 1)))
+      .join(''),
+};

@@ -1,0 +1,67 @@
+import type { Severity } from '@/lib/analysis/checks/severity';
+import { envelopeOf, type Analysis, type Envelope } from '@/lib/analysis/report/analysis';
+import { auditOf } from '@/lib/analysis/report/findings';
+import { unique } from '@/lib/base/collections';
+import { CONFIGURATION_INPUTS, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
+import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+
+export type ClusterStatus = Envelope['cluster'] & {
+  /** The worst state among the inputs that an audit needs. */
+  readonly state: 'synced' | 'loading' | 'stale' | 'forbidden' | 'error';
+  readonly inputs: Envelope['inputs'];
+  /** These are unset until the webhook configurations have loaded. */
+  readonly webhooks?: number;
+  readonly findings?: Readonly<Record<Severity, number>>;
+  /** `findings` leaves these out. But what was accepted as a warning may now refuse requests. */
+  readonly acceptedCritical?: number;
+  readonly notEvaluated?: number;
+  /** What is wrong with `hookscope.yaml`. */
+  readonly configError?: string;
+};
+
+export interface ClustersDocument {
+  readonly schemaVersion: 1;
+  readonly clusters: readonly ClusterStatus[];
+}
+
+function stateOf({ inputs }: Snapshot): ClusterStatus['state'] {
+  const required = inputs.filter(({ resource }) => REQUIRED_INPUTS.includes(resource));
+  if (required.every(isKnown) && required.some(({ staleSince }) => staleSince)) return 'stale';
+  return (
+    (['forbidden', 'error', 'loading'] as const).find((state) =>
+      required.some((input) => input.state === state),
+    ) ?? 'synced'
+  );
+}
+
+const hasConfigurations = (snapshot: Snapshot): boolean =>
+  unknownInputs(snapshot, CONFIGURATION_INPUTS).length === 0;
+
+function statusOf(analysis: Analysis): ClusterStatus {
+  const { snapshot, settings } = analysis;
+  const status = {
+    ...envelopeOf(snapshot).cluster,
+    state: stateOf(snapshot),
+    inputs: snapshot.inputs,
+    configError:
+      settings.configError && `The last good version stays in use. ${settings.configError}`,
+  };
+  if (!hasConfigurations(snapshot)) return status;
+  const { findings, notEvaluated } = auditOf(analysis);
+  const open = (severity: Severity): number =>
+    findings.filter((each) => each.severity === severity && !each.accepted).length;
+  return {
+    ...status,
+    configError:
+      status.configError ?? notEvaluated.find(({ misconfigured }) => misconfigured)?.reason,
+    webhooks: snapshot.webhooks.length,
+    findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
+    acceptedCritical: findings.filter((each) => each.severity === 'critical' && each.accepted)
+      .length,
+    notEvaluated: unique(notEvaluated.map(({ check }) => check)).length,
+  };
+}
+
+export function clustersDocument(analyses: readonly Analysis[]): ClustersDocument {
+  return { schemaVersion: 1, clusters: analyses.map(statusOf) };
+}

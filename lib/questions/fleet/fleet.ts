@@ -1,0 +1,127 @@
+import { findCheck } from '@/lib/analysis/checks/registry';
+import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
+import type { Analysis } from '@/lib/analysis/report/analysis';
+import { auditOf, type Finding } from '@/lib/analysis/report/findings';
+import { headlineOf, type Headline } from '@/lib/analysis/report/headline';
+import { groupBy } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
+import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { isKnown } from '@/lib/model/snapshot/input-state';
+import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { gridOf, inventoryOf, type FleetWebhook, type Inventory } from './grid';
+
+export interface FleetCluster {
+  readonly id: string;
+  readonly verdict: Headline['state'];
+  /** Why its webhooks are unknown, if they are. */
+  readonly problem?: string;
+}
+
+/** One finding, in every cluster where it fires. It is worded as where it is worst. */
+export interface FleetFinding {
+  readonly id: string;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly message: string;
+  readonly clusters: readonly string[];
+}
+
+export interface Fleet {
+  readonly schemaVersion: 1;
+  readonly baseline: string | null;
+  readonly clusters: readonly FleetCluster[];
+  /** What the clusters' verdicts list. */
+  readonly failing: readonly FleetFinding[];
+  readonly unmet: readonly FleetFinding[];
+  /** The clusters in which a requirement could not be judged. */
+  readonly unjudged: readonly string[];
+  /** The other critical findings and warnings that are not accepted. */
+  readonly findings: readonly FleetFinding[];
+  readonly webhooks: readonly FleetWebhook[];
+}
+
+type Topic = 'failing' | 'unmet' | 'findings';
+
+/** All that the fleet needs of one cluster. It does not hold on to the analysis. */
+export interface Member extends Readonly<Record<Topic, readonly FleetFinding[]>> {
+  readonly cluster: FleetCluster;
+  readonly inventory: Inventory;
+  readonly isUnjudged: boolean;
+}
+
+const REQUIREMENT_CHECK = 'requirement-unmet';
+
+function problemOf({ inputs }: Snapshot): string | undefined {
+  const unread = inputs.filter(
+    (input) =>
+      CONFIGURATION_INPUTS.includes(input.resource) && (!isKnown(input) || input.staleSince),
+  );
+  const [first] = unread;
+  if (!first) return undefined;
+  if (first.staleSince) return 'It has stopped answering.';
+  if (first.state === 'loading') return 'It is still loading.';
+  return (first.state === 'error' && first.message) || describeUnknownInputs(unread);
+}
+
+export const memberOf = memoize((analysis: Analysis): Member => {
+  const { snapshot, config } = analysis;
+  const clusters = [snapshot.cluster.id];
+  const { state, items } = headlineOf(analysis);
+  const { findings, notEvaluated } = auditOf(analysis);
+  const problem = problemOf(snapshot);
+  const brief = ({ id, check, severity, message }: Finding): FleetFinding => ({
+    id,
+    severity,
+    title:
+      check === REQUIREMENT_CHECK ? id.slice(check.length + 1) : (findCheck(check)?.title ?? check),
+    message,
+    clusters,
+  });
+  const failing = new Set(items.map(({ finding }) => finding));
+  return {
+    cluster: { id: snapshot.cluster.id, verdict: state, problem },
+    inventory: inventoryOf(snapshot),
+    failing: items.map(({ finding, severity, title, message }) => ({
+      id: finding,
+      severity,
+      title,
+      message,
+      clusters,
+    })),
+    unmet: findings.filter(({ check }) => check === REQUIREMENT_CHECK).map(brief),
+    findings: findings
+      .filter(({ id, check }) => !failing.has(id) && check !== REQUIREMENT_CHECK)
+      .filter(({ accepted, severity }) => !accepted && severity !== 'info')
+      .map(brief),
+    isUnjudged:
+      config.requirements.length > 0 &&
+      (problem !== undefined || notEvaluated.some(({ check }) => check === REQUIREMENT_CHECK)),
+  };
+});
+
+/** Worst first, and then the most widespread. */
+function merged(members: readonly Member[], topic: Topic): FleetFinding[] {
+  const bySeverity = (a: FleetFinding, b: FleetFinding): number =>
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  const all = members.flatMap((member) => member[topic]).sort(bySeverity);
+  return [...groupBy(all, ({ id }) => id).values()]
+    .map((alike) => ({ ...alike[0], clusters: alike.flatMap(({ clusters }) => clusters) }))
+    .sort((a, b) => bySeverity(a, b) || b.clusters.length - a.clusters.length);
+}
+
+export function fleetOf(members: readonly Member[], baseline?: string): Fleet {
+  return {
+    schemaVersion: 1,
+    baseline: baseline ?? null,
+    clusters: members.map(({ cluster }) => cluster),
+    failing: merged(members, 'failing'),
+    unmet: merged(members, 'unmet'),
+    unjudged: members.filter(({ isUnjudged }) => isUnjudged).map(({ cluster }) => cluster.id),
+    findings: merged(members, 'findings'),
+    webhooks: gridOf(
+      members.map(({ inventory }) => inventory),
+      baseline,
+    ),
+  };
+}

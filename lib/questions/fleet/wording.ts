@@ -1,0 +1,58 @@
+// Sentences that the page and the exports share.
+import { unique } from '@/lib/base/collections';
+import { count, listOf } from '@/lib/base/words';
+import type { Fleet } from './fleet';
+import { clustersWhere, differs, type FleetWebhook } from './grid';
+
+/** "missing in a and b", "timeoutSeconds differs in c". `limit` bounds each list of clusters. */
+export function describeDifferences(webhook: FleetWebhook, limit: number): string[] {
+  const inClusters = (lead: string, ids: readonly string[]): string[] =>
+    ids.length > 0 ? [`${lead} in ${listOf(ids, limit)}`] : [];
+  const fields = unique(
+    webhook.differences.flatMap((each) => each.fields.map(({ field }) => field)),
+  );
+  return [
+    ...inClusters('missing', clustersWhere(webhook, 'missing')),
+    ...inClusters(
+      `${listOf(fields, limit)} ${fields.length > 1 ? 'differ' : 'differs'}`,
+      clustersWhere(webhook, 'different'),
+    ),
+    ...inClusters('extra', clustersWhere(webhook, 'extra')),
+  ];
+}
+
+export function describeComparison({ baseline, clusters, webhooks }: Fleet): string {
+  const read = clusters.filter(({ problem }) => !problem);
+  const differing = webhooks.filter(differs).length;
+  if (differing === 0 && baseline !== null && !read.some(({ id }) => id === baseline)) {
+    return `Differences are unknown, because the baseline ${baseline} cannot be read.`;
+  }
+  if (differing === 0 && read.length < 2) {
+    return 'It takes two clusters that can be read to compare webhooks.';
+  }
+  const among =
+    read.length < clusters.length
+      ? ` Of ${clusters.length} clusters, ${clusters.length - read.length} cannot be read.`
+      : '';
+  const verb = differing === 1 ? 'differs' : 'differ';
+  const against = baseline === null ? 'between clusters' : `from ${baseline}`;
+  return `${differing} of ${count(webhooks.length, 'webhook')} ${verb} ${against}.${among}`;
+}
+
+/** Where calls could be failing unseen. Empty if nowhere. */
+export function describeUnwatched({ clusters }: Fleet): string {
+  const ids = clusters.filter(({ verdict }) => verdict === 'unknown').map(({ id }) => id);
+  return ids.length > 0 ? `It is unknown whether calls are failing in ${listOf(ids)}.` : '';
+}
+
+/** Empty unless a cluster was watched, and nothing is failing anywhere. */
+export function describeCalm({ clusters, failing }: Fleet): string {
+  const calm = clusters.filter(({ verdict }) => verdict === 'calm').length;
+  if (calm === 0 || failing.length > 0) return '';
+  const some = calm < clusters.length ? `${calm} of ` : '';
+  return `No failing calls seen in ${some}${count(clusters.length, 'cluster')}.`;
+}
+
+export function describeUnjudged({ unjudged }: Fleet): string {
+  return unjudged.length > 0 ? `Not every requirement could be judged in ${listOf(unjudged)}.` : '';
+}
