@@ -1,6 +1,6 @@
 import { dehydrate, HydrationBoundary, QueryClient } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
-import { LIVE, pickParameters } from '@/lib/client/query-keys';
+import { pickParameters, scopeKey } from '@/lib/client/query-keys';
 import { decodeSegments, queryFrom, withQuery } from '@/lib/model/links/links';
 import type { ViewName } from '@/lib/present/views/views';
 import type { Handler } from '@/lib/server/api/respond';
@@ -45,14 +45,14 @@ export function preloaded(
       [values].flat().map((value) => [name, value] as const),
     );
     const url = { ...queryFrom(query), ...decodeSegments(await params) };
-    const cluster = url.cluster || undefined;
+    const scope = { cluster: url.cluster || undefined, at: url.at || undefined };
     const views = panel && url[panel] ? [main, panel] : [main];
     const queries = views.map((view) => {
       const parameters = pickParameters(api().parameterNames[view], url);
       return {
-        key: [LIVE, cluster, view, parameters],
+        key: [...scopeKey(scope), view, parameters],
         handler: api().view,
-        path: withQuery(`/api/views/${view}`, { ...parameters, cluster }),
+        path: withQuery(`/api/views/${view}`, { ...parameters, ...scope }),
       };
     });
     return (

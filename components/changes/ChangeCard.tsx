@@ -100,7 +100,9 @@ export function ChangeCard({
       </ul>
       {omitted > 0 && <p className="text-muted">And {omitted} more.</p>}
       {duringGap && (
-        <p className="text-muted">The exact time is unknown, because Hookscope was disconnected.</p>
+        <p className="text-muted">
+          This is the net change over the gap. Its exact time is unknown.
+        </p>
       )}
     </div>
   );

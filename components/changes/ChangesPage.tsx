@@ -7,30 +7,62 @@ import { Notice } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { Timestamp } from '@/components/ui/Time';
-import type { GapView } from '@/lib/present/views/timeline-entries';
+import { fullTime, timeText } from '@/lib/base/time';
+import { capitalize, count } from '@/lib/base/words';
 import { usePageView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { ChangesView } from '@/lib/present/views/changes';
+import type { ChangeView, GapView } from '@/lib/present/views/timeline-entries';
 import { ChangeCard } from './ChangeCard';
+import { RangeFilter } from './RangeFilter';
+import { TimeAxisChart } from './TimeAxisChart';
 
-function Moment({ time, children }: { time: string; children: ReactNode }): ReactNode {
+function Moment({
+  time,
+  actions,
+  children,
+}: {
+  time: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   return (
     <li className="grid gap-x-4 gap-y-1 md:grid-cols-[10.5rem_minmax(0,1fr)]">
-      <span className="text-muted md:pt-2.5">
+      <div className="text-muted md:pt-2.5">
         <Timestamp time={time} />
-      </span>
+        {actions}
+      </div>
       {children}
     </li>
   );
 }
 
-function Gap({ until, cause }: GapView): ReactNode {
+function BeforeAndAfter({ at, duringGap }: ChangeView): ReactNode {
+  const link = (label: string, time: string): ReactNode => (
+    <AppLink
+      href={links.matrix()}
+      at={time}
+      className="link py-1"
+      aria-label={`The matrix ${label} ${fullTime(at)}`}
+    >
+      {capitalize(label)}
+    </AppLink>
+  );
+  return (
+    <div className="flex gap-3 text-sm">
+      {!duringGap && link('before', timeText(Date.parse(at) - 1))}
+      {link('after', at)}
+    </div>
+  );
+}
+
+function Gap({ until, cause, wasOff }: GapView): ReactNode {
   return (
     <Notice tone="warning" title="Gap.">
       {until ? (
         <>
-          Hookscope was disconnected until <Timestamp time={until} />. Of what happened meanwhile,
-          it saw only the result.
+          Hookscope was {wasOff ? 'not running' : 'disconnected'} until <Timestamp time={until} />.
+          Of what happened meanwhile, it saw only the result.
         </>
       ) : (
         'Hookscope is disconnected, and sees no changes.'
@@ -40,26 +72,52 @@ function Gap({ until, cause }: GapView): ReactNode {
   );
 }
 
-function Timeline({ since, entries, dropped }: ChangesView): ReactNode {
+/** Says why the list ends where it does. */
+function ListEnd({ from, subject, history, completeFrom, entries }: ChangesView): ReactNode {
+  const nothing =
+    entries.length === 0 &&
+    `No change ${subject ? `about "${subject}" ` : ''}was seen in this range.`;
+  if (history.since >= from && !completeFrom) {
+    return (
+      <Moment time={history.since}>
+        <Notice tone="info">
+          The history begins here. {nothing}{' '}
+          {history.keptIn === 'file'
+            ? `It is kept for up to ${count(history.days, 'day')}.`
+            : 'It is lost when Hookscope stops, unless that is started with --history DIR.'}
+        </Notice>
+      </Moment>
+    );
+  }
+  const end = completeFrom ?? from;
+  return (
+    <Moment time={end}>
+      <Notice tone="info">
+        {completeFrom ? 'The range holds more than one page lists.' : 'The range begins here.'}{' '}
+        {nothing}{' '}
+        <AppLink href={links.changes({ to: end, last: 'all', subject })}>
+          Show what came before
+        </AppLink>
+      </Notice>
+    </Moment>
+  );
+}
+
+function Timeline(view: ChangesView): ReactNode {
   return (
     <ol aria-label="Timeline" className="space-y-3">
-      {entries.map((entry) =>
+      {view.entries.map((entry) =>
         entry.kind === 'gap' ? (
           <Moment key={`gap ${entry.from}`} time={entry.from}>
             <Gap {...entry} />
           </Moment>
         ) : (
-          <Moment key={entry.at} time={entry.at}>
+          <Moment key={entry.at} time={entry.at} actions={<BeforeAndAfter {...entry} />}>
             <ChangeCard {...entry} />
           </Moment>
         ),
       )}
-      <Moment time={since}>
-        <Notice tone="info">
-          Hookscope started to watch. {entries.length === 0 && 'It has seen no change since.'}{' '}
-          {dropped > 0 && `The oldest ${dropped} entries were dropped.`}
-        </Notice>
-      </Moment>
+      <ListEnd {...view} />
     </ol>
   );
 }
@@ -101,16 +159,21 @@ function Earlier({ earlier }: ChangesView): ReactNode {
 }
 
 export function ChangesPage(): ReactNode {
+  const query = usePageView('changes', { keepPrevious: true });
   return (
     <Page
       title="Changes"
       lead="What changed, by which field manager, and what it did to coverage and findings. Newest first."
     >
-      <Loaded query={usePageView('changes')}>
+      {query.data?.isWatched !== false && <RangeFilter range={query.data} />}
+      <Loaded query={query}>
         {(view) => (
           <>
             {view.isWatched ? (
-              <Timeline {...view} />
+              <>
+                <TimeAxisChart axis={view.axis} />
+                <Timeline {...view} />
+              </>
             ) : (
               <Notice tone="info">
                 Only a live cluster is watched for changes. To compare files, use Compare.

@@ -9,6 +9,7 @@ import { Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { useClusters, useClusterStatus } from '@/lib/client/queries';
+import { useAtParameter } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
 import type { ClusterStatus } from '@/lib/present/views/clusters';
@@ -58,7 +59,7 @@ export function ClustersPage(): ReactNode {
   const current = useClusterStatus();
   return (
     <Page title="Clusters" lead="What Hookscope watches, and how much of each cluster it can see.">
-      <Loaded query={useClusters()}>
+      <Loaded query={useClusters(useAtParameter())}>
         {({ clusters }) => (
           <>
             {clusters.length > 1 && <FleetOverview ids={clusters.map(({ id }) => id)} />}

@@ -5,12 +5,13 @@ import { groupBy } from '@/lib/base/collections';
 import { links } from '@/lib/model/links/links';
 import type { FindingSummary } from '@/lib/present/views/findings';
 import { SeverityBadge } from './SeverityBadge';
+import { Since } from './Since';
 
 interface Props {
   title: string;
   findings: readonly Pick<
     FindingSummary,
-    'id' | 'title' | 'severity' | 'message' | 'accepted' | 'team'
+    'id' | 'title' | 'severity' | 'message' | 'accepted' | 'team' | 'since' | 'beganUnseen'
   >[];
   level?: 2 | 3;
   /** They no longer fire, so they are drawn quietly. */
@@ -45,6 +46,7 @@ export function FindingList({ title, findings, level, areResolved }: Props): Rea
               >
                 {finding.title}
               </AppLink>
+              <Since {...finding} />
               <p className="wrap-anywhere">{finding.message}</p>
               {hasTwin(finding.message) && <p className="name text-muted">{finding.id}</p>}
               {finding.team && <p className="wrap-anywhere text-muted">Team: {finding.team}</p>}

@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { FindingHistory } from '@/components/changes/FindingHistory';
 import { WayOut } from '@/components/triage/WayOut';
 import { AppLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
@@ -11,12 +12,14 @@ import { Table } from '@/components/ui/Table';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import type { Subject } from '@/lib/analysis/checks/check';
 import { usePageView } from '@/lib/client/queries';
+import { useAtParameter } from '@/lib/client/url-state';
 import { links, objectLink } from '@/lib/model/links/links';
 import { typeOfKind } from '@/lib/model/snapshot/snapshot';
-import type { FindingView } from '@/lib/present/views/findings';
+import type { FindingPageView, FindingView } from '@/lib/present/views/findings';
 import { Blocked } from './Blocked';
 import { FixDetails } from './FixDetails';
 import { SeverityBadge } from './SeverityBadge';
+import { Since } from './Since';
 
 function linksFor({ kind, name, webhook }: Subject): [href: string, label: string][] {
   const href = objectLink(kind, name);
@@ -70,7 +73,7 @@ function Team({ team, contact }: FindingView): ReactNode {
   );
 }
 
-function Finding({ finding }: { finding: FindingView }): ReactNode {
+function Finding({ finding }: { finding: FindingPageView }): ReactNode {
   const {
     id,
     title,
@@ -85,12 +88,15 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
     runbook,
     wayOut,
     failures,
+    record,
   } = finding;
+  const isNow = !useAtParameter();
   return (
     <Page
       title={
-        <span className="flex items-center gap-2.5">
+        <span className="flex flex-wrap items-center gap-x-2.5">
           {title} <SeverityBadge {...finding} />
+          <Since {...finding} />
         </span>
       }
       lead={<span className="name">{id}</span>}
@@ -114,7 +120,7 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
       )}
       <div className="grid items-start gap-5 lg:grid-cols-[2fr_1fr]">
         <div className="min-w-0 space-y-5">
-          {wayOut ? (
+          {isNow && wayOut ? (
             <Section title="Way out">
               <WayOut
                 level={3}
@@ -128,9 +134,11 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
               </div>
             </Section>
           )}
-          <Section title="Check it with kubectl">
-            <CopyableCode label="Diagnostic command">{diagnose}</CopyableCode>
-          </Section>
+          {isNow && (
+            <Section title="Check it with kubectl">
+              <CopyableCode label="Diagnostic command">{diagnose}</CopyableCode>
+            </Section>
+          )}
           <Section title="Evidence">
             <Table
               label="Evidence"
@@ -150,6 +158,7 @@ function Finding({ finding }: { finding: FindingView }): ReactNode {
         <div className="min-w-0 space-y-5">
           <Team {...finding} />
           {failures && <Blocked {...failures} />}
+          {record && <FindingHistory {...record} />}
           <Section title="Affected objects">
             <Related {...finding} />
           </Section>

@@ -4,6 +4,7 @@ import { Code, ContextHint, CopyableCode } from '@/components/ui/Code';
 import { CopyButton } from '@/components/ui/CopyButton';
 import type { Fix } from '@/lib/analysis/fixes/fix';
 import { useCopiedCommands } from '@/lib/client/copied-commands';
+import { useAtParameter } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 
 interface Props {
@@ -25,6 +26,8 @@ function Remark({ label, children }: { label: string; children?: string }): Reac
 export function FixDetails({ fix, finding }: Props): ReactNode {
   const { summary, commands = [], withheld, risk, revertedBy, snippet } = fix;
   const { remember } = useCopiedCommands();
+  // A command was made for the objects as they were, and could do harm to them as they are.
+  if (useAtParameter()) return <p>{summary}</p>;
   return (
     <div className="space-y-2">
       <p>{summary}</p>

@@ -1,6 +1,6 @@
 import { startTransition, useEffect, useState, type ReactNode } from 'react';
 import { useSteadyOrder } from '@/lib/client/steady-order';
-import { useClusterParameter } from '@/lib/client/url-state';
+import { useScope } from '@/lib/client/url-state';
 import { WEBHOOK_TYPES, type WebhookType } from '@/lib/model/snapshot/snapshot';
 import type { MatrixBlock as BlockData } from '@/lib/present/views/matrix-rows';
 import { moveBetweenCells } from './arrow-keys';
@@ -41,7 +41,7 @@ export function Matrix({
   selected,
   actions,
 }: Props): ReactNode {
-  const cluster = useClusterParameter();
+  const scope = useScope();
   const blocks = useSteadyOrder(given, ({ group }) => group, filterKey);
   const rowsBefore = (index: number): number =>
     blocks.slice(0, index).reduce((sum, { rows }) => sum + rows.length, 0);
@@ -64,7 +64,7 @@ export function Matrix({
               columns={columns}
               limit={rows}
               orderKey={filterKey}
-              cluster={cluster}
+              scope={scope}
               selected={selected}
               actions={actions}
             />

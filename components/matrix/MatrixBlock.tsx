@@ -1,6 +1,7 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import { DottedName } from '@/components/ui/DottedName';
 import { useSteadyOrder } from '@/lib/client/steady-order';
+import type { PageScope } from '@/lib/model/links/links';
 import type { WebhookType } from '@/lib/model/snapshot/snapshot';
 import type { MatrixBlock as BlockData } from '@/lib/present/views/matrix-rows';
 import { MatrixRow, type MatrixActions } from './MatrixRow';
@@ -13,7 +14,7 @@ interface Props {
   /** How many of its rows to draw so far. */
   limit: number;
   orderKey: string;
-  cluster?: string;
+  scope: PageScope;
   selected?: string;
   actions?: MatrixActions;
 }
@@ -44,7 +45,7 @@ function Block({
   columns,
   limit,
   orderKey,
-  cluster,
+  scope,
   selected,
   actions,
 }: Props): ReactNode {
@@ -98,7 +99,7 @@ function Block({
             key={row.name}
             row={row}
             versions={versions}
-            cluster={cluster}
+            scope={scope}
             actions={actions}
             selected={selected?.startsWith(`${row.name}/`) ? selected : undefined}
           />

@@ -2,7 +2,7 @@ import { memo, type ReactNode } from 'react';
 import { badgeClasses } from '@/components/ui/Badge';
 import { own } from '@/lib/base/collections';
 import { count } from '@/lib/base/words';
-import { cellParameter, inCluster, links } from '@/lib/model/links/links';
+import { cellParameter, links, withQuery, type PageScope } from '@/lib/model/links/links';
 import type { MatrixCells, MatrixRow as RowData } from '@/lib/present/views/matrix-rows';
 import { MatrixCell } from './MatrixCell';
 
@@ -17,7 +17,7 @@ interface Props {
   row: RowData;
   /** One per column. Blanks pad a block, so that flags line up down the page. */
   versions: readonly string[];
-  cluster?: string;
+  scope: PageScope;
   selected?: string;
   actions?: MatrixActions;
 }
@@ -52,7 +52,7 @@ function Cells({
   });
 }
 
-function Flags({ row, cluster, actions }: Props): ReactNode {
+function Flags({ row, scope, actions }: Props): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-x-1.5 py-0.5">
       {row.flags.map(({ check, label, severity }) => (
@@ -68,7 +68,7 @@ function Flags({ row, cluster, actions }: Props): ReactNode {
       ))}
       {row.infoCount > 0 && (
         <a
-          href={inCluster(links.resource(row.name), cluster)}
+          href={withQuery(links.resource(row.name), scope)}
           className="py-1 text-xs whitespace-nowrap text-muted hover:text-link hover:underline"
         >
           {count(row.infoCount, 'note')}
@@ -80,7 +80,7 @@ function Flags({ row, cluster, actions }: Props): ReactNode {
 }
 
 function Row(props: Props): ReactNode {
-  const { row, cluster, actions } = props;
+  const { row, scope, actions } = props;
   const isUnfolded = row.subresources !== undefined;
   return (
     <>
@@ -102,7 +102,7 @@ function Row(props: Props): ReactNode {
             )}
             {/* A plain link: hundreds of router links would each re-render as the filter changes. */}
             <a
-              href={inCluster(row.href, cluster)}
+              href={withQuery(row.href, scope)}
               className="name py-1 leading-4 hover:text-link hover:underline"
             >
               {row.plural}

@@ -1,8 +1,10 @@
 import { use, type ReactNode } from 'react';
+import { Since } from '@/components/findings/Since';
 import { AppLink } from '@/components/ui/AppLink';
 import type { HeadlineItem } from '@/lib/analysis/report/headline';
 import { clockTime, count } from '@/lib/base/words';
 import { LostAtContext } from '@/lib/client/live-updates';
+import { useAtParameter } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
 import type { VerdictView } from '@/lib/present/views/verdict';
 
@@ -44,8 +46,9 @@ function detailsOf({ finding, requirements }: HeadlineItem): string {
 }
 
 function Item(item: HeadlineItem): ReactNode {
-  const { severity, title, message, since } = item;
+  const { severity, title, message, since, beganUnseen } = item;
   const isCritical = severity === 'critical';
+  const isNow = !useAtParameter();
   return (
     <li className="flex flex-wrap items-start gap-x-2.5 gap-y-1.5 sm:flex-nowrap">
       <Sign of={isCritical ? 'critical' : 'warning'} />
@@ -54,12 +57,7 @@ function Item(item: HeadlineItem): ReactNode {
           className={`leading-5.5 font-semibold ${isCritical ? 'text-[16px] text-critical' : 'text-[14px] text-warning'}`}
         >
           {title}
-          {since && (
-            <span className="ml-2 text-sm font-normal whitespace-nowrap text-muted">
-              {' '}
-              since {clockTime(since)}
-            </span>
-          )}
+          <Since since={since} beganUnseen={beganUnseen} />
         </h2>
         <p className="line-clamp-2 wrap-anywhere">{message}</p>
       </div>
@@ -67,7 +65,7 @@ function Item(item: HeadlineItem): ReactNode {
         href={detailsOf(item)}
         className={`control max-sm:ml-7 ${isCritical ? 'border-critical! bg-critical! font-semibold text-surface hover:opacity-90' : ''}`}
       >
-        {isCritical ? 'Way out' : 'Details'} →
+        {isCritical && isNow ? 'Way out' : 'Details'} →
       </AppLink>
     </li>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Ago, Timestamp } from '@/components/ui/Time';
 import { TONE_CLASSES, type Tone } from '@/components/ui/tones';
-import { useClusterStatus } from '@/lib/client/queries';
+import { useClusters, useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { Input } from '@/lib/model/snapshot/inputs';
 import type { ClusterStatus } from '@/lib/present/views/clusters';
@@ -100,12 +100,18 @@ function InputBanners({ inputs, webhooks }: ClusterStatus): ReactNode {
 /** Says on every page when what it shows is invented, partial, old or incomplete. */
 export function Banners({ lostAt }: { lostAt?: string }): ReactNode {
   const status = useClusterStatus();
+  const historyProblem = useClusters().data?.historyProblem;
   return (
     <div role="status">
       {lostAt && (
         <Banner tone="warning" title="Disconnected.">
           Hookscope last answered <Ago time={lostAt} />, and this page shows the state from then.
           Reconnecting.
+        </Banner>
+      )}
+      {historyProblem && (
+        <Banner tone="warning" title="History is not being saved.">
+          {historyProblem}
         </Banner>
       )}
       {status && <SourceBanner {...status} />}

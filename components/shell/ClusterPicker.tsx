@@ -1,13 +1,13 @@
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { shortClusterName } from '@/lib/base/names';
-import { useClusters, useClusterStatus } from '@/lib/client/queries';
+import { useClusters, usePresentStatus } from '@/lib/client/queries';
 import { currentUrl } from '@/lib/client/url-state';
 import { inCluster } from '@/lib/model/links/links';
 
 export function ClusterPicker(): ReactNode {
   const router = useRouter();
-  const current = useClusterStatus()?.id;
+  const current = usePresentStatus()?.id;
   const ids = useClusters().data?.clusters.map(({ id }) => id) ?? [];
   if (ids.length === 0) return null;
   return (

@@ -3,8 +3,8 @@ import { useRouter } from 'next/navigation';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { looksLikeError, usePastedError } from '@/lib/client/pasted-error';
 import { useClusterStatus, useView } from '@/lib/client/queries';
-import { useClusterParameter, useUrlQuery } from '@/lib/client/url-state';
-import { inCluster, links } from '@/lib/model/links/links';
+import { useScope, useUrlQuery } from '@/lib/client/url-state';
+import { links, withQuery } from '@/lib/model/links/links';
 
 const MAX_NAME_LENGTH = 253;
 const ITEM =
@@ -24,7 +24,7 @@ function triageLabel(
 export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const router = useRouter();
-  const cluster = useClusterParameter();
+  const scope = useScope();
   const { namespace } = useUrlQuery();
   const isPartial = useClusterStatus()?.webhooks === undefined;
   const [, setPastedError] = usePastedError();
@@ -50,7 +50,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   function go(href: string): void {
     dialog.current?.close();
-    router.push(inCluster(href, cluster));
+    router.push(withQuery(href, scope));
   }
   function triage(error: string): void {
     setPastedError(error);

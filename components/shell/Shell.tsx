@@ -3,10 +3,12 @@
 import type { ReactNode } from 'react';
 import { LostAtContext, useLiveUpdates } from '@/lib/client/live-updates';
 import { useIsSignedOut } from '@/lib/client/session';
+import { useAtParameter } from '@/lib/client/url-state';
 import { Banners } from './Banners';
 import { CopiedCommands } from './CopiedCommands';
 import { Header } from './Header';
 import { SectionTabs } from './Navigation';
+import { PastBanner, UnlessUnrecorded } from './Past';
 import { SignedOut } from './SignedOut';
 import { TabTitle } from './TabTitle';
 
@@ -17,6 +19,7 @@ interface Props {
 }
 
 export function Shell({ viewer, children }: Props): ReactNode {
+  const at = useAtParameter();
   const lostAt = useLiveUpdates();
   if (useIsSignedOut()) return <SignedOut />;
 
@@ -32,6 +35,7 @@ export function Shell({ viewer, children }: Props): ReactNode {
             Skip to content
           </a>
           <Header viewer={viewer} />
+          <PastBanner />
           <Banners lostAt={lostAt} />
           <SectionTabs />
         </header>
@@ -40,9 +44,9 @@ export function Shell({ viewer, children }: Props): ReactNode {
           tabIndex={0}
           className="relative min-h-0 flex-1 overflow-auto outline-none"
         >
-          {children}
+          <UnlessUnrecorded>{children}</UnlessUnrecorded>
         </main>
-        <CopiedCommands />
+        {!at && <CopiedCommands />}
       </div>
     </LostAtContext>
   );

@@ -1,5 +1,6 @@
 import { use, type ReactNode } from 'react';
 import { LostAtContext } from '@/lib/client/live-updates';
+import { useAtParameter } from '@/lib/client/url-state';
 import type { ClusterStatus } from '@/lib/present/views/clusters';
 
 const TROUBLE = {
@@ -22,8 +23,13 @@ function describe({
   return ['bg-good', 'Live'];
 }
 
+function describePast(status: ClusterStatus): readonly [colour: string, label: string] {
+  return ['bg-muted', status.state === 'synced' ? 'Past' : `Past: ${describe(status)[1]}`];
+}
+
 export function StatusLight({ status }: { status: ClusterStatus }): ReactNode {
-  const [colour, label] = use(LostAtContext) ? ['bg-warning', 'Disconnected'] : describe(status);
+  const present = use(LostAtContext) ? ['bg-warning', 'Disconnected'] : describe(status);
+  const [colour, label] = useAtParameter() ? describePast(status) : present;
   return (
     <span className="inline-flex items-center gap-1.5 whitespace-nowrap">
       <span className={`size-2 rounded-full ${colour}`} />

@@ -1,7 +1,7 @@
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { shortClusterName } from '@/lib/base/names';
-import { useClusters, useClusterStatus } from '@/lib/client/queries';
+import { useClusters, usePresentStatus } from '@/lib/client/queries';
 import { usePathSegments, useUrlQuery } from '@/lib/client/url-state';
 import { placeOf } from './sections';
 
@@ -9,11 +9,11 @@ import { placeOf } from './sections';
 export function TabTitle(): ReactNode {
   const page = placeOf(usePathname())?.page.label ?? 'No such page';
   const { id, name, version, type } = usePathSegments();
-  const { cell } = useUrlQuery();
-  const current = useClusterStatus()?.id;
+  const { cell, at } = useUrlQuery();
+  const current = usePresentStatus()?.id;
   const ids = useClusters().data?.clusters.map((cluster) => cluster.id) ?? [];
   const cluster = current && ids.length > 1 && shortClusterName(current, ids);
 
-  const parts = [id ?? name ?? cell, version ?? type, page, cluster, 'Hookscope'];
+  const parts = [at && 'Past', id ?? name ?? cell, version ?? type, page, cluster, 'Hookscope'];
   return <title>{parts.filter(Boolean).join(' · ')}</title>;
 }

@@ -5,6 +5,7 @@ import { CopyableCode } from '@/components/ui/Code';
 import { Notice } from '@/components/ui/Notice';
 import type { Tone } from '@/components/ui/tones';
 import type { Step } from '@/lib/analysis/fixes/way-out';
+import { useAtParameter } from '@/lib/client/url-state';
 import { useChoices } from './choices';
 
 const COSTS: Record<Step['action'], readonly [Tone, string]> = {
@@ -39,6 +40,7 @@ function NamespaceInput({ suggestions }: { suggestions: readonly string[] }): Re
 }
 
 export function WayOut({ steps, level = 4 }: { steps: readonly Step[]; level?: 3 | 4 }): ReactNode {
+  const isNow = !useAtParameter();
   const Heading = `h${level}` as const;
   return (
     <ol className="space-y-2.5">
@@ -54,10 +56,10 @@ export function WayOut({ steps, level = 4 }: { steps: readonly Step[]; level?: 3
             <Heading className="flex flex-wrap items-center gap-2 text-[14px] leading-6 font-semibold">
               {step.title} <Badge tone={COSTS[step.action][0]}>{COSTS[step.action][1]}</Badge>
             </Heading>
-            {step.namespaces && <NamespaceInput suggestions={step.namespaces} />}
+            {isNow && step.namespaces && <NamespaceInput suggestions={step.namespaces} />}
             {step.warning && <Notice tone="warning">{step.warning}</Notice>}
             <FixDetails fix={step} />
-            {step.diagnose && (
+            {isNow && step.diagnose && (
               <CopyableCode label="Diagnostic command">{step.diagnose}</CopyableCode>
             )}
           </div>

@@ -2,17 +2,17 @@
 
 import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
-import { useClusterParameter } from '@/lib/client/url-state';
-import { inCluster } from '@/lib/model/links/links';
+import { useScope } from '@/lib/client/url-state';
+import { withQuery, type PageScope } from '@/lib/model/links/links';
 
-type Props = Omit<ComponentProps<typeof Link>, 'href'> & { href: string; cluster?: string };
+type Props = Omit<ComponentProps<typeof Link>, 'href'> & { href: string } & PageScope;
 
-/** A link within the dashboard. It stays in the current cluster unless it names another. */
-export function AppLink({ href, cluster, className = 'link', ...props }: Props): ReactNode {
-  const current = useClusterParameter();
+/** A link within the dashboard. It stays in the cluster and at the time shown, unless it names others. `at=""` is now. */
+export function AppLink({ href, cluster, at, className = 'link', ...props }: Props): ReactNode {
+  const current = useScope();
   return (
     <Link
-      href={inCluster(href, cluster ?? current)}
+      href={withQuery(href, { cluster: cluster ?? current.cluster, at: at ?? current.at })}
       prefetch={false}
       className={className}
       {...props}

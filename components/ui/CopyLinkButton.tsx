@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { useClusterStatus } from '@/lib/client/queries';
+import { usePresentStatus } from '@/lib/client/queries';
 import { currentUrl, useClusterParameter } from '@/lib/client/url-state';
 import { inCluster } from '@/lib/model/links/links';
 import { CopyButton } from './CopyButton';
 
 /** The link names the cluster, so that it outlasts a change in the order of the server's. */
 export function CopyLinkButton({ label }: { label: string }): ReactNode {
-  const status = useClusterStatus();
+  const status = usePresentStatus();
   const cluster = useClusterParameter() ?? status?.id;
   return (
     <CopyButton label={label} text={() => location.origin + inCluster(currentUrl(), cluster)} />

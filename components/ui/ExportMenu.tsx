@@ -35,7 +35,10 @@ export function ExportMenu({ page, name: subject }: Props): ReactNode {
       ? itemsFor('requirements', 'Requirements', REQUIREMENTS)
       : itemsFor(page === 'matrix' ? 'matrix-findings' : 'findings', 'Findings', FINDINGS)),
     ...(page === 'matrix' ? itemsFor('coverage', 'Coverage', COVERAGE) : []),
-    ['Snapshot of the whole cluster', withQuery('/api/v1/snapshot', { cluster: query.cluster })],
+    [
+      'Snapshot of the whole cluster',
+      withQuery('/api/v1/snapshot', { cluster: query.cluster, at: query.at }),
+    ],
   ];
 
   return (

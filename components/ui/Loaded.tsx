@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '@/lib/client/api';
 import { useClusterStatus, type Loading } from '@/lib/client/queries';
+import { useAtParameter } from '@/lib/client/url-state';
 import { isMissing, type Missing } from '@/lib/present/views/missing';
 import { MissingSubject } from './MissingSubject';
 import { Notice } from './Notice';
@@ -34,7 +35,9 @@ function Skeleton({ isPage }: { isPage?: boolean }): ReactNode {
 
 function Failure({ error, isPage }: { error: ApiError; isPage?: boolean }): ReactNode {
   const state = useClusterStatus()?.state;
-  const isClusterTrouble = error.code === 'unavailable';
+  // The past will not get better by waiting.
+  const isPast = useAtParameter() !== undefined;
+  const isClusterTrouble = error.code === 'unavailable' && !isPast;
   if (isClusterTrouble && (state ?? 'loading') === 'loading') return <Skeleton isPage={isPage} />;
 
   const clusterTitle =

@@ -1,6 +1,8 @@
 'use client';
 
 import { useEffect, useState, type ReactNode } from 'react';
+import { fullTime } from '@/lib/base/time';
+import { useAtParameter } from '@/lib/client/url-state';
 
 const UNITS = [
   ['day', 86_400],
@@ -9,7 +11,12 @@ const UNITS = [
   ['second', 1],
 ] as const;
 
+/** On a page of the past, "5 minutes ago" could be read two ways, so it gives the time. */
 export function Ago({ time }: { time: string }): ReactNode {
+  return useAtParameter() ? <Timestamp time={time} /> : <Age time={time} />;
+}
+
+function Age({ time }: { time: string }): ReactNode {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000);
@@ -30,7 +37,7 @@ export function Ago({ time }: { time: string }): ReactNode {
 export function Timestamp({ time }: { time: string }): ReactNode {
   return (
     <time dateTime={time} className="whitespace-nowrap tabular-nums">
-      {new Date(time).toISOString().slice(0, 19).replace('T', ' ')} UTC
+      {fullTime(time)}
     </time>
   );
 }

@@ -81,6 +81,19 @@ serviceAccount:
 
 replicas: 2
 
+# Keep history on a volume, so that it outlives the pod. Only one process can use it, so this needs
+# `replicas: 1`. Without it, each replica keeps its own history in memory.
+history:
+  enabled: false
+  days: 30
+  # The oldest history goes beyond this. Keep it well below `size`.
+  megabytes: 500
+  size: 1Gi
+  # Defaults to the cluster's default class. SQLite needs working file locks, which NFS may lack.
+  storageClass: ''
+  # A claim that you create, in place of the chart's.
+  existingClaim: ''
+
 # Made only with two replicas or more.
 podDisruptionBudget:
   enabled: true
@@ -94,11 +107,12 @@ resources:
   limits:
     memory: 1Gi
 
-# On OpenShift, set runAsUser and runAsGroup to null.
+# On OpenShift, set runAsUser, runAsGroup and fsGroup to null.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 1000
   runAsGroup: 1000
+  fsGroup: 1000
   seccompProfile:
     type: RuntimeDefault
 

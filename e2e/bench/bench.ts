@@ -2,6 +2,7 @@
 import { benchChanges } from './changes';
 import { benchEvents } from './events';
 import { benchFleet } from './fleet';
+import { benchHistory } from './history';
 import { benchRealCluster } from './real-cluster';
 import { benchRequests } from './requests';
 import { benchShapes } from './shapes';
@@ -11,6 +12,7 @@ import { benchWhatIf } from './what-if';
 const PARTS: Record<string, () => Promise<void>> = {
   cluster: benchRealCluster,
   changes: benchChanges,
+  history: benchHistory,
   events: benchEvents,
   shapes: benchShapes,
   fleet: benchFleet,

@@ -60,11 +60,27 @@ test.each([
   ['mode', { auth: { mode: 'basic' } }],
   ['needs publicUrl', { ingress: { enabled: true } }],
   ['allowGroups', { ...EVERYTHING, auth: { mode: 'oidc' } }],
+  ['needs replicas: 1', { history: { enabled: true } }],
   ['needs fleet.existingSecret', { fleet: { contexts: ['a'] } }],
 ])('bad values are refused: %s', async (message, values) => {
   const { code, stderr } = await helm(['template', CHART], values);
   expect(code).toBe(1);
   expect(stderr).toContain(message);
+});
+
+test('history gets a volume that the pod can write to', async () => {
+  const values = { replicas: 1, history: { enabled: true, days: 7 } };
+  const claim = await render('PersistentVolumeClaim', values);
+  const pod = (await render('Deployment', values)).spec.template.spec;
+  const [{ args, volumeMounts }] = pod.containers;
+  expect(pod.volumes).toEqual([
+    { name: 'history', persistentVolumeClaim: { claimName: claim.metadata.name } },
+  ]);
+  expect(args).toEqual(
+    expect.arrayContaining([`--history=${volumeMounts[0].mountPath}`, '--history-days=7']),
+  );
+  expect(pod.securityContext.fsGroup).toBe(pod.securityContext.runAsGroup);
+  expect(await render('PersistentVolumeClaim', {})).toBeUndefined();
 });
 
 test('the role lists and watches exactly what Hookscope reads', async () => {

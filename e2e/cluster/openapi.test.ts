@@ -100,6 +100,16 @@ it('would notice a field that is not documented', async () => {
   expect(faultsOf(schema, { ...document, findings })).not.toEqual([]);
 });
 
+it('documents the history', async () => {
+  const { document } = await call('/api/v1/changes');
+  expect(document.changes).not.toEqual([]);
+  await call('/api/v1/changes?format=markdown');
+  for (const route of ['report', 'coverage', 'snapshot', 'traffic']) {
+    const { at } = document.changes[0];
+    expect((await call(`/api/v1/${route}?at=${at}`)).document.asOf.time).toBe(at);
+  }
+});
+
 describe('a route gives the document of its command', () => {
   const request = JSON.stringify({
     request: {

@@ -48,10 +48,13 @@ async function expectToServeAndAudit(bin: string, home: string) {
   const { findings } = JSON.parse(audit.stdout);
   expect(findings).not.toEqual([]);
 
-  const server = await serveHookscope(['--demo'], { bin, cwd: home });
+  const server = await serveHookscope(['--demo', '--history', newFolder()], { bin, cwd: home });
   try {
     const report = await (await fetch(`${server.url}/api/v1/report`)).json();
     expect(report.findings).toHaveLength(findings.length);
+
+    const { history } = await (await fetch(`${server.url}/api/v1/changes`)).json();
+    expect(history).toMatchObject({ keptIn: 'file' });
 
     const page = await (await fetch(server.url)).text();
     const assets = [...new Set(page.match(/\/_next\/static\/[^"\\]+/g))];
@@ -106,7 +109,7 @@ test('the packed tarball installs outside the checkout, serves and audits', asyn
     '.',
   );
   writeFileSync(join(home, 'package.json'), '{}');
-  await shell(`npm install --offline --no-audit ./${tarball}`, home);
+  await shell(`npm install --ignore-scripts --no-audit ./${tarball}`, home);
 
   const installed = filesIn(join(home, 'node_modules/hookscope'));
   expect(installed.filter((file) => file.endsWith('.node'))).toEqual([]);

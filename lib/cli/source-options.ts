@@ -86,9 +86,9 @@ export async function openFiles(
 }
 
 async function openDemo({ clusterName }: SourceOptions): Promise<Source> {
-  const { demoCapture } = await import('@/lib/sources/demo/demo');
+  const { demoSource } = await import('@/lib/sources/demo/demo');
   const { DEMO_CONFIG } = await import('@/lib/sources/demo/config');
-  return { ...fixedSource(demoCapture(new Date(), clusterName)), config: DEMO_CONFIG };
+  return { ...demoSource(new Date(), clusterName), config: DEMO_CONFIG };
 }
 
 export async function openSources(

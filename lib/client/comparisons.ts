@@ -4,7 +4,7 @@ import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { useSyncExternalStore } from 'react';
 import type { ComparisonView } from '@/lib/present/views/comparison';
 import { fetchJson } from './api';
-import { useClusterParameter } from './url-state';
+import { useClusterParameter, useScope } from './url-state';
 
 const PREFIX = 'hookscope-comparison';
 
@@ -76,19 +76,18 @@ function neverChanges(): () => void {
 
 /** Compares files with the page's cluster, and gives the id of the result. */
 export function useCompare(): UseMutationResult<string, Error, readonly File[]> {
-  const cluster = useClusterParameter();
+  const scope = useScope();
   return useMutation({
     networkMode: 'always',
     async mutationFn(files) {
       if (files.length === 0) throw new Error('That folder holds no .yaml, .yml or .json file.');
       const body = new FormData();
       for (const file of files) body.append('file', file, file.webkitRelativePath || file.name);
-      const view = await fetchJson<ComparisonView>(
-        '/api/views/upload',
-        { cluster },
-        { method: 'POST', body },
-      );
-      return keep(cluster, view);
+      const view = await fetchJson<ComparisonView>('/api/views/upload', scope, {
+        method: 'POST',
+        body,
+      });
+      return keep(scope.cluster, view);
     },
   });
 }

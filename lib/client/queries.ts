@@ -1,11 +1,18 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Query } from '@/lib/model/links/links';
+import { haveSameItems } from '@/lib/base/collections';
+import type { Query, PageScope } from '@/lib/model/links/links';
 import type { ClustersDocument, ClusterStatus } from '@/lib/present/views/clusters';
 import type { ViewName, ViewParameters, ViewResult } from '@/lib/present/views/views';
 import { fetchJson, type ApiError } from './api';
 import { useParameterNames } from './parameter-names';
-import { CLUSTERS_KEY, LIVE, pickParameters } from './query-keys';
-import { useClusterParameter, usePathSegments, useUrlQuery } from './url-state';
+import { pickParameters, scopeKey } from './query-keys';
+import {
+  useAtParameter,
+  useClusterParameter,
+  usePathSegments,
+  useScope,
+  useUrlQuery,
+} from './url-state';
 
 export type Loading<Data> = UseQueryResult<Data, ApiError>;
 
@@ -14,27 +21,32 @@ interface QueryOptions {
   readonly keepPrevious?: boolean;
   /** False for data that is fetched on demand, and not again at each change. */
   readonly live?: boolean;
+  readonly enabled?: boolean;
 }
 
 function useClusterQuery<Data>(
   key: readonly unknown[],
-  load: (cluster: string | undefined, signal: AbortSignal) => Promise<Data>,
-  { keepPrevious = false, live = true }: QueryOptions,
+  load: (scope: PageScope, signal: AbortSignal) => Promise<Data>,
+  { keepPrevious = false, live = true, enabled }: QueryOptions,
 ): Loading<Data> {
-  const cluster = useClusterParameter();
+  const scope = useScope();
+  const start = scopeKey(scope, live);
   return useQuery<Data, ApiError>({
-    queryKey: [live ? LIVE : 'on-demand', cluster, ...key],
-    queryFn: ({ signal }) => load(cluster, signal),
-    refetchOnWindowFocus: live,
+    queryKey: [...start, ...key],
+    queryFn: ({ signal }) => load(scope, signal),
+    enabled,
+    refetchOnWindowFocus: live && !scope.at,
     placeholderData: (previous, query) =>
-      keepPrevious && query?.queryKey[1] === cluster ? previous : undefined,
+      keepPrevious && haveSameItems(query?.queryKey.slice(0, 2) ?? [], start)
+        ? previous
+        : undefined,
   });
 }
 
 function useViewQuery<Data>(name: ViewName, query: Query, options: QueryOptions): Loading<Data> {
   return useClusterQuery(
     [name, query],
-    (cluster, signal) => fetchJson(`/api/views/${name}`, { ...query, cluster }, { signal }),
+    (scope, signal) => fetchJson(`/api/views/${name}`, { ...query, ...scope }, { signal }),
     options,
   );
 }
@@ -71,20 +83,21 @@ export function useAnswer<Data>(
 ): Loading<Data> {
   return useClusterQuery<Data>(
     [path, key],
-    (cluster, signal) => fetchJson(path, { ...query, cluster }, { ...init, signal }),
+    (scope, signal) => fetchJson(path, { ...query, ...scope }, { ...init, signal }),
     options,
   );
 }
 
-function useFleetQuery<Data>(queryKey: readonly unknown[], path: string): Loading<Data> {
+function useFleetQuery<Data>(name: string, path: string, at?: string): Loading<Data> {
   return useQuery<Data, ApiError>({
-    queryKey,
-    queryFn: ({ signal }) => fetchJson(path, {}, { signal }),
+    queryKey: [...scopeKey({ at }), name],
+    queryFn: ({ signal }) => fetchJson(path, { at }, { signal }),
   });
 }
 
-export function useClusters(): Loading<ClustersDocument> {
-  return useFleetQuery(CLUSTERS_KEY, '/api/v1/clusters');
+/** The clusters that are watched, as they are now or were at the given time. */
+export function useClusters(at?: string): Loading<ClustersDocument> {
+  return useFleetQuery('clusters', '/api/v1/clusters', at);
 }
 
 /** A view of every cluster, which follows a change in any of them. */
@@ -92,15 +105,30 @@ export function useFleetView<Name extends 'fleet' | 'presence'>(
   name: Name,
   parameters: ViewParameters<Name>,
 ): Loading<ViewResult<Name>> {
+  const at = useAtParameter();
   return useQuery<ViewResult<Name>, ApiError>({
-    queryKey: [LIVE, undefined, name, parameters],
-    queryFn: ({ signal }) => fetchJson(`/api/views/${name}`, parameters as Query, { signal }),
-    placeholderData: (previous) => previous,
+    queryKey: [...scopeKey({ at }), name, parameters],
+    queryFn: ({ signal }) =>
+      fetchJson(`/api/views/${name}`, { ...(parameters as Query), at }, { signal }),
+    placeholderData: (previous, query) =>
+      query?.queryKey[0] === scopeKey({ at })[0] ? previous : undefined,
   });
 }
 
-export function useClusterStatus(): ClusterStatus | undefined {
+/** Loads nothing unless the page shows the past. */
+export function useMoment(): Loading<ViewResult<'moment'>> {
+  return useView('moment', {}, { enabled: useAtParameter() !== undefined });
+}
+
+/** Of the chosen cluster as it is now, whatever time the page shows. */
+export function usePresentStatus(): ClusterStatus | undefined {
   const id = useClusterParameter();
   const clusters = useClusters().data?.clusters;
   return id ? clusters?.find((cluster) => cluster.id === id) : clusters?.[0];
+}
+
+/** Of the chosen cluster, at the time that the page shows. */
+export function useClusterStatus(): ClusterStatus | undefined {
+  const [present, past] = [usePresentStatus(), useMoment().data?.status];
+  return useAtParameter() ? past : present;
 }

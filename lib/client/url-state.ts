@@ -8,7 +8,13 @@ import {
   useMemo,
   useOptimistic,
 } from 'react';
-import { decodeSegments, queryFrom, withQuery, type Query } from '@/lib/model/links/links';
+import {
+  decodeSegments,
+  queryFrom,
+  withQuery,
+  type PageScope,
+  type Query,
+} from '@/lib/model/links/links';
 
 // Next.js follows a change of the URL late. On a busy machine it even puts the URL of an earlier
 // change back for a moment. So the latest URL is kept here until the router has caught up.
@@ -59,6 +65,17 @@ export function setUrlQuery(changes: Query, history: 'push' | 'replace' = 'repla
 /** The cluster that the URL asks for. Unset means the server's first. */
 export function useClusterParameter(): string | undefined {
   return useSearchParams().get('cluster') || undefined;
+}
+
+/** The time that the URL asks for. Unset means now. */
+export function useAtParameter(): string | undefined {
+  return useSearchParams().get('at') || undefined;
+}
+
+/** Which cluster is shown, and at what time. Links and requests carry both along. */
+export function useScope(): PageScope {
+  const [cluster, at] = [useClusterParameter(), useAtParameter()];
+  return useMemo(() => ({ cluster, at }), [cluster, at]);
 }
 
 export function usePathSegments(): Query {

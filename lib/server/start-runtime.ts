@@ -52,7 +52,7 @@ export function startRuntime({
       signal,
     }),
   );
-  setApi(createApi({ clusters, changes, log, signal }));
+  setApi(createApi({ clusters, store, changes, log, signal }));
   if (configFile)
     live.watch(configFile, () => clusters.map((each) => each.analysis().snapshot), log, signal);
 

@@ -46,6 +46,11 @@ labels:
 {{- else if .Values.trafficInterval }}
 - {{ print "--traffic-interval=" .Values.trafficInterval | quote }}
 {{- end }}
+{{- if (.Values.history).enabled }}
+- --history=/var/lib/hookscope
+- --history-days={{ int .Values.history.days }}
+- --history-megabytes={{ int .Values.history.megabytes }}
+{{- end }}
 {{- if .Values.config }}
 - --config=/etc/hookscope/config/hookscope.yaml
 {{- end }}

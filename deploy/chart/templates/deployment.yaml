@@ -4,14 +4,23 @@ kind: Deployment
 metadata:
   {{- include "hookscope.metadata" . | nindent 2 }}
 spec:
+  {{- if and (.Values.history).enabled (gt (int .Values.replicas) 1) }}
+  {{- fail "history.enabled needs replicas: 1, because only one process can use the volume" }}
+  {{- end }}
   replicas: {{ .Values.replicas }}
   selector:
     matchLabels:
       {{- include "hookscope.selector" . | nindent 6 }}
   strategy:
-    # If a webhook refuses the new pod, the old one is still there to say which.
     rollingUpdate:
+      {{- if (.Values.history).enabled }}
+      # The old pod must let go of the volume before the new one can use it.
+      maxSurge: 0
+      maxUnavailable: 1
+      {{- else }}
+      # If a webhook refuses the new pod, the old one is still there to say which.
       maxUnavailable: 0
+      {{- end }}
   template:
     metadata:
       labels:
@@ -115,6 +124,9 @@ spec:
             {{- if .Values.fleet.existingSecret }}
             - { name: fleet, mountPath: /etc/hookscope/fleet, readOnly: true }
             {{- end }}
+            {{- if (.Values.history).enabled }}
+            - { name: history, mountPath: /var/lib/hookscope }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -128,6 +140,11 @@ spec:
         - name: fleet
           secret:
             secretName: {{ quote . }}
+        {{- end }}
+        {{- if (.Values.history).enabled }}
+        - name: history
+          persistentVolumeClaim:
+            claimName: {{ .Values.history.existingClaim | default (include "hookscope.name" .) | quote }}
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

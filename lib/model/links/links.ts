@@ -60,7 +60,7 @@ export const links = {
   triage: () => '/triage',
   simulate: (query?: Query) => withQuery('/simulate', query),
   whatIf: (query?: Query) => withQuery('/what-if', query),
-  changes: () => '/changes',
+  changes: (query?: Query) => withQuery('/changes', query),
   diff: (finding?: string) => withQuery('/diff', { finding }),
   clusters: (query?: Query) => withQuery('/clusters', query),
 };
@@ -74,6 +74,9 @@ export function objectLink(kind: string, name: string): string | undefined {
   if (kind.endsWith('AdmissionPolicy')) return links.policy(name, type);
   return kind.endsWith('AdmissionPolicyBinding') ? links.policies({ q: name, type }) : undefined;
 }
+
+/** The parameters that every page takes. */
+export type PageScope = { readonly cluster?: string; readonly at?: string };
 
 export function inCluster(link: string, cluster: string | undefined): string {
   return withQuery(link, { cluster });

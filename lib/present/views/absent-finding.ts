@@ -9,6 +9,7 @@ import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf, checkIdOf, wasEvaluated, type Finding } from '@/lib/analysis/report/findings';
 import { haveSameItems } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
+import { fullTime } from '@/lib/base/time';
 import { nearMatches } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
@@ -20,7 +21,7 @@ import {
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import type { Timeline } from '@/lib/questions/changes/timeline';
+import type { ClusterHistory } from '@/lib/questions/changes/history';
 import type { Missing } from './missing';
 import type { ViewContext } from './view';
 
@@ -80,18 +81,17 @@ export function findingsNear(id: string, analysis: Analysis): Finding[] {
   );
 }
 
-function endOf(id: string, { entries }: Timeline): string | undefined {
-  const ends = entries.flatMap((entry) =>
-    entry.kind === 'change' && entry.resolvedFindings.some((each) => each.id === id)
-      ? entry.at
-      : [],
-  );
-  return ends.sort().at(-1);
+function endOf(id: string, history: ClusterHistory): string | undefined {
+  const [{ until, unseenSince } = {}] = history.episodesOf(id, 1);
+  if (!until) return undefined;
+  return unseenSince
+    ? `between ${fullTime(unseenSince)} and ${fullTime(until)}`
+    : `at ${fullTime(until)}`;
 }
 
 function explainAbsence(
   id: string,
-  { analysis, timeline }: ViewContext,
+  { analysis, history, asOf }: ViewContext,
 ): Omit<Missing, 'suggestions'> {
   const audit = auditOf(analysis);
   const check = checkIdOf(id);
@@ -114,7 +114,8 @@ function explainAbsence(
   }
 
   const caveat = reasons && ` Part of the check was not evaluated: ${reasons}`;
-  const end = endOf(id, timeline);
+  const notFiring = asOf ? 'Not firing at that time' : 'Not firing now';
+  const end = endOf(id, history);
   const names = namesIn(id);
   if (names.length === 0) {
     return { missing: 'No such finding', explanation: `"${id}" names a check, but no object.` };
@@ -122,33 +123,35 @@ function explainAbsence(
   const unknown = names.find((name) => !knownNames(analysis.snapshot).has(name));
   if (!end && unknown && check !== NAMES_NO_OBJECT) {
     return {
-      missing: 'Not firing now: no such object',
+      missing: `${notFiring}: no such object`,
       explanation: `No webhook, configuration, backend, policy or resource here goes by "${unknown}", and Hookscope has no record of ${id}. The id is mistyped or from another cluster, or its object was renamed or deleted.${caveat}`,
     };
   }
 
-  const history = end
-    ? `It stopped firing at ${end}.`
+  const lastFired = end
+    ? `It stopped firing ${end}.`
     : 'Hookscope has no record of when it last fired.';
   return {
     missing: findingsNear(id, analysis).some(callsForAction)
-      ? 'Not firing now, but a related finding is'
-      : 'Not firing now',
-    explanation: `The check ran, and did not report ${id}. ${history}${caveat}`,
+      ? `${notFiring}, but a related finding ${asOf ? 'was' : 'is'}`
+      : notFiring,
+    explanation: `The check ran, and did not report ${id}. ${lastFired}${caveat}`,
   };
 }
 
 export function absentFinding(id: string, context: ViewContext): Missing {
-  const { analysis, timeline } = context;
+  const { analysis, history } = context;
   const check = findCheck(checkIdOf(id));
-  const hasEnded = endOf(id, timeline) !== undefined;
+  const hasEnded = endOf(id, history) !== undefined;
   const firing = auditOf(analysis).findings.map((each) => each.id);
   const similar = hasEnded ? [] : nearMatches(id, firing);
   return {
     ...explainAbsence(id, context),
     suggestions: [
       ...similar.map((label) => ({ label, href: links.finding(label) })),
-      ...(hasEnded ? [{ label: 'What changed', href: links.changes() }] : []),
+      ...(hasEnded
+        ? [{ label: 'What changed', href: links.changes({ last: 'all', subject: id }) }]
+        : []),
       ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
     ],
   };

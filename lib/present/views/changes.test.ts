@@ -3,11 +3,12 @@ import { endpointSlice, validating, validator, webhook } from '@/lib/model/examp
 import { exampleCapture } from '@/lib/model/examples/cluster';
 import { analysisOf, describeView, EXACT, WEBHOOK } from './fixtures/cases';
 import { changeEntryFor } from '@/lib/questions/changes/timeline';
+import { historyOf } from '@/lib/questions/changes/history';
 import { changesView } from './changes';
 
 const NOW = '2026-01-01T00:00:00.000Z';
 const holding = (entry) => ({
-  timeline: { since: NOW, dropped: 0, entries: [JSON.parse(JSON.stringify(entry))] },
+  history: historyOf(NOW, { entries: [JSON.parse(JSON.stringify(entry))] }),
 });
 
 function changedTo(...objects) {
@@ -105,4 +106,55 @@ describeView('the changes page', changesView, {
     given: writtenIn(2024, 2025, 2026),
     shows: { earlier: [{ name: 'of-2025', configuration: 'shop' }, { name: 'of-2024' }] },
   },
+});
+
+const hour = (count: number) => new Date(Date.parse(NOW) + count * 3_600_000).toISOString();
+const night = {
+  history: historyOf(hour(10), {
+    since: hour(2),
+    entries: [
+      { ...changedTo(EXACT).history.entries({ from: 0, to: Infinity, limit: 1 })[0], at: hour(5) },
+      { kind: 'gap', from: hour(8), until: hour(9) },
+    ],
+    episodes: [
+      {
+        finding: 'service-missing:a:b',
+        severity: 'critical',
+        message: '',
+        subjects: ['b'],
+        from: hour(5),
+        until: hour(7),
+      },
+    ],
+  }),
+};
+
+describeView('a range of the history', changesView, {
+  'puts changes, outages and what is unknown on one axis': {
+    context: night,
+    query: { from: NOW },
+    shows: {
+      axis: {
+        changes: [50],
+        outages: [{ latest: { duration: '2 h' }, stretches: [{ left: 50, width: 20 }] }],
+        unknown: [
+          { left: 0, width: 20 },
+          { left: 80, width: 10 },
+        ],
+      },
+    },
+  },
+  'keeps gaps under any subject': {
+    context: night,
+    query: { subject: 'Nothing' },
+    shows: { entries: [{ wasOff: true }], axis: { outages: [] } },
+  },
+  'takes an offset whose plus became a space': {
+    context: night,
+    query: { to: '2026-01-01T08:00:00 02:00' },
+    shows: { to: hour(6), entries: [{ at: hour(5) }] },
+  },
+  'needs a zone': { query: { from: '2026-01-01T03:00:00' }, refuses: 'Use RFC 3339 with a zone' },
+  'needs a real day': { query: { from: '2026-02-30T03:00:00Z' }, refuses: 'is not a time' },
+  'cannot run backwards': { query: { from: hour(2), to: hour(1) }, refuses: 'before it begins' },
 });

@@ -1,11 +1,19 @@
 import { compareText } from '@/lib/base/collections';
+import { DAY_MS, HOUR_MS } from '@/lib/base/time';
 import type { WebhookType } from '@/lib/model/snapshot/snapshot';
-import type { Timeline } from '@/lib/questions/changes/timeline';
+import { changesDocument, type ChangesDocument } from '@/lib/questions/changes/changes-document';
+import { newestFirst } from '@/lib/questions/changes/history';
 import { managersOf, type ManagerView } from './configuration';
+import { instant, oneOf, searchText } from './parameters';
+import { timeAxisOf, type TimeAxis } from './time-axis';
 import { entryView, type EntryView } from './timeline-entries';
 import { defineView } from './view';
 
-export interface ChangesView extends Pick<Timeline, 'since' | 'dropped'> {
+export interface ChangesView extends Pick<
+  ChangesDocument,
+  'from' | 'to' | 'subject' | 'history' | 'completeFrom'
+> {
+  readonly axis: TimeAxis;
   readonly entries: readonly EntryView[];
   readonly isWatched: boolean;
   /** From before the timeline: the last write of each field manager, newest first. */
@@ -16,11 +24,21 @@ export interface ChangesView extends Pick<Timeline, 'since' | 'dropped'> {
 }
 
 const MAX_EARLIER = 100;
+const MAX_LISTED = 200;
+const RANGES = { '1h': HOUR_MS, '24h': DAY_MS, '7d': 7 * DAY_MS, all: Infinity };
 
 export const changesView = defineView({
-  parameters: {},
+  parameters: {
+    from: instant,
+    to: instant,
+    last: oneOf('range', ['1h', '24h', '7d', 'all'] as const),
+    subject: searchText,
+  },
   needsAnyOf: [],
-  build({ analysis, timeline }): ChangesView {
+  build({ analysis, history }, { last = '24h', ...search }): ChangesView {
+    const end = search.to ?? Date.parse(history.now);
+    const since = Date.parse(history.status.since);
+    const from = search.from ?? Math.min(end, Math.max(since, end - RANGES[last]));
     const { cluster, configurations } = analysis.snapshot;
     const writes = configurations.flatMap((configuration) =>
       managersOf(configuration).map((manager) => ({
@@ -29,13 +47,22 @@ export const changesView = defineView({
         configuration: configuration.name,
       })),
     );
+    const document = changesDocument(cluster.id, history, { ...search, from, limit: MAX_LISTED });
+    const entries = newestFirst([...document.gaps, ...document.changes]);
     return {
-      since: timeline.since,
-      dropped: timeline.dropped,
-      entries: timeline.entries.map((entry) => entryView(entry, analysis.snapshot)),
-      isWatched: cluster.source === 'live',
+      from: document.from,
+      to: document.to,
+      subject: document.subject,
+      history: document.history,
+      completeFrom: document.completeFrom,
+      axis: timeAxisOf(document, history.now),
+      entries: entries.map((entry) => entryView(entry, analysis.snapshot)),
+      isWatched: cluster.source !== 'files' || document.history.keptIn === 'file',
       earlier: writes
-        .filter(({ time }) => time && Date.parse(time) < Date.parse(timeline.since))
+        .filter(({ time }) => time && Date.parse(time) < since)
+        .filter(({ name, configuration }) =>
+          `${name} ${configuration}`.toLowerCase().includes(search.subject),
+        )
         .sort((a, b) => compareText(b.time ?? '', a.time ?? ''))
         .slice(0, MAX_EARLIER),
     };

@@ -22,6 +22,8 @@ export type ClusterStatus = Envelope['cluster'] & {
 export interface ClustersDocument {
   readonly schemaVersion: 1;
   readonly clusters: readonly ClusterStatus[];
+  /** Why history is not being kept as was asked. */
+  readonly historyProblem?: string;
 }
 
 function stateOf({ inputs }: Snapshot): ClusterStatus['state'] {

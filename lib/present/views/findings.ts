@@ -7,6 +7,7 @@ import { groupBy, unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { absentFinding, findingsNear } from './absent-finding';
+import { findingRecord, type FindingRecord } from './episodes';
 import type { Missing } from './missing';
 import {
   checkOrFamily,
@@ -22,7 +23,7 @@ import { defineView } from './view';
 /** A finding as a line in a list. */
 export type FindingSummary = Pick<
   Finding,
-  'id' | 'check' | 'severity' | 'message' | 'accepted' | 'team'
+  'id' | 'check' | 'severity' | 'message' | 'accepted' | 'team' | 'since' | 'beganUnseen'
 > & {
   readonly title: string;
 };
@@ -38,14 +39,17 @@ export interface FindingsView extends Omit<Audit, 'findings'> {
 
 export type FindingView = Finding & { readonly title: string };
 
+export type FindingPageView = FindingView & { readonly record?: FindingRecord };
+
 export function titled(finding: Finding): FindingView {
   // A requirement's gaps may name thousands of namespaces, and have a page of their own.
   return { ...finding, gaps: undefined, title: findCheck(finding.check)?.title ?? finding.check };
 }
 
 export function summarize(finding: Finding): FindingSummary {
-  const { id, check, severity, message, accepted, title, team } = titled(finding);
-  return { id, check, severity, message, accepted, title, team };
+  const { id, check, severity, message, accepted, title, team, since, beganUnseen } =
+    titled(finding);
+  return { id, check, severity, message, accepted, title, team, since, beganUnseen };
 }
 
 /** A test for the `flag` and `check` filters, which take a check's id or a family. */
@@ -100,11 +104,16 @@ export const findingsView = defineView({
 export const findingView = defineView({
   parameters: { id: subjectName },
   needsAnyOf: CONFIGURATION_INPUTS,
-  build(context, { id }): FindingView | Missing {
-    const { analysis } = context;
+  build(context, { id }): FindingPageView | Missing {
+    const { analysis, history } = context;
+    const record = analysis.onsetOf && findingRecord(id, history);
     const finding = auditOf(analysis).findings.find((each) => each.id === id);
-    if (finding) return titled(finding);
-    return { ...absentFinding(id, context), firing: findingsNear(id, analysis).map(summarize) };
+    if (finding) return { ...titled(finding), record };
+    return {
+      ...absentFinding(id, context),
+      record,
+      firing: findingsNear(id, analysis).map(summarize),
+    };
   },
 });
 

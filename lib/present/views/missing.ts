@@ -1,3 +1,4 @@
+import type { FindingRecord } from './episodes';
 import type { FindingSummary } from './findings';
 
 export interface Suggestion {
@@ -12,6 +13,8 @@ export interface Missing {
   readonly suggestions: readonly Suggestion[];
   /** What is firing on the objects that the link names. */
   readonly firing?: readonly FindingSummary[];
+  /** For a finding that has fired before. */
+  readonly record?: FindingRecord;
 }
 
 export function isMissing<View extends object>(view: View | Missing): view is Missing {

@@ -87,11 +87,14 @@ function repeatsField(effect: Effect, { objects }: ChangeEntry): boolean {
   );
 }
 
-export function entryView(entry: Entry, snapshot: Snapshot): EntryView {
-  if (entry.kind === 'gap') return gapView(entry, snapshot);
+export function changeView(entry: ChangeEntry): ChangeView {
   return {
     ...entry,
     objects: entry.objects.map(objectView),
     effects: entry.effects.filter((effect) => !repeatsField(effect, entry)).map(describeEffect),
   };
+}
+
+export function entryView(entry: Entry, snapshot: Snapshot): EntryView {
+  return entry.kind === 'gap' ? gapView(entry, snapshot) : changeView(entry);
 }

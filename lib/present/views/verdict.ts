@@ -31,7 +31,11 @@ function lastSeenChange(
   names: ReadonlySet<string>,
 ): LastChange {
   const isRelevant = ({ name }: { name: string }): boolean => names.has(name);
-  const entry = entries.find((each) => each.kind === 'change' && each.objects.some(isRelevant));
+  const oldest = Date.parse(snapshot.cluster.observedAt) - RECENT_MS;
+  const entry = entries.find(
+    (each) =>
+      each.kind === 'change' && Date.parse(each.at) > oldest && each.objects.some(isRelevant),
+  );
   const view = entry && entryView(entry, snapshot);
   const object = view?.kind === 'change' && view.objects.find(isRelevant);
   if (!object) return undefined;

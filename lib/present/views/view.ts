@@ -4,7 +4,7 @@ import type { Query } from '@/lib/model/links/links';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import { unknownInputs } from '@/lib/model/snapshot/snapshot';
-import type { ClusterHistory } from '@/lib/questions/changes/history';
+import type { AsOf, ClusterHistory } from '@/lib/questions/changes/history';
 import type { Timeline } from '@/lib/questions/changes/timeline';
 import { parseParameters, type ParametersOf } from './parameters';
 
@@ -15,6 +15,8 @@ export interface ViewContext {
   /** The latest entries of the history, which take no search. */
   readonly timeline: Timeline;
   readonly history: ClusterHistory;
+  /** Set for the past. */
+  readonly asOf?: AsOf;
   /** Of every cluster, the chosen one included. */
   readonly fleet: readonly Analysis[];
 }

@@ -6,6 +6,7 @@ import { configurationView } from './configuration';
 import { findingsView, findingView } from './findings';
 import { fleetView, presenceView } from './fleet';
 import { matrixView } from './matrix';
+import { momentView } from './moment';
 import { policiesView } from './policies';
 import { policyView } from './policy';
 import { requirementsView, requirementView } from './requirements';
@@ -37,6 +38,7 @@ export const VIEWS = {
   preview: previewView,
   whatIf: whatIfView,
   changes: changesView,
+  moment: momentView,
   fleet: fleetView,
   presence: presenceView,
 } satisfies Record<string, View>;

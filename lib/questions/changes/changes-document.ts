@@ -2,7 +2,7 @@ import { UserError } from '@/lib/base/errors';
 import { timeText } from '@/lib/base/time';
 import type { ChangeEntry, GapEntry } from './entry';
 import type { Episode } from './episodes';
-import type { ClusterHistory, HistoryStatus, Search } from './history';
+import { timeOfEntry, type ClusterHistory, type HistoryStatus, type Search } from './history';
 
 /** What happened in a range of time. Every list is newest first. */
 export interface ChangesDocument {
@@ -15,9 +15,11 @@ export interface ChangesDocument {
   readonly changes: readonly ChangeEntry[];
   readonly gaps: readonly GapEntry[];
   readonly episodes: readonly Episode[];
-  /** The range holds more than the limit, and the oldest were left out. */
-  readonly truncated: boolean;
+  /** Set if the range holds more than the limit. Some of what came before this time is left out. */
+  readonly completeFrom?: string;
 }
+
+const MAX_EPISODES = 5000;
 
 /** A range is the whole history unless it says otherwise. */
 export function changesDocument(
@@ -34,8 +36,14 @@ export function changesDocument(
   const to = range.to ?? Math.max(now, range.from ?? 0);
   const from = range.from ?? Math.min(to, Date.parse(history.status.since));
   const search = { from, to, subject, limit: limit + 1 };
-  const [entries, episodes] = [history.entries(search), history.episodes(search)];
+  // Findings that fire all along must not crowd out those that came and went.
+  const [entries, episodes] = [
+    history.entries(search),
+    history.episodes({ ...search, limit: MAX_EPISODES + 1 }),
+  ];
   const listed = entries.slice(0, limit);
+  const [entry, episode] = [entries[limit], episodes[MAX_EPISODES]];
+  const firstLeftOut = [entry && timeOfEntry(entry), episode?.until];
   return {
     schemaVersion: 1,
     cluster,
@@ -45,7 +53,10 @@ export function changesDocument(
     history: history.status,
     changes: listed.filter((entry) => entry.kind === 'change'),
     gaps: listed.filter((entry) => entry.kind === 'gap'),
-    episodes: episodes.slice(0, limit).map(({ countedUntil, ...episode }) => episode),
-    truncated: Math.max(entries.length, episodes.length) > limit,
+    episodes: episodes.slice(0, MAX_EPISODES).map(({ countedUntil, ...episode }) => episode),
+    completeFrom: firstLeftOut
+      .flatMap((time) => time ?? [])
+      .sort()
+      .at(-1),
   };
 }

@@ -87,8 +87,9 @@ function withCounts(
   const { traffic } = snapshot;
   const { counts, countedUntil } = episode;
   if (!failures?.counts || traffic?.readAt === countedUntil) return episode;
-  if (!counts || !countedUntil)
+  if (!counts || !countedUntil) {
     return { ...episode, counts: failures.counts, countedUntil: traffic?.readAt };
+  }
 
   const counted = subjects.map(({ kind, name, webhook }): Pick<Counters, 'type' | 'name'> =>
     webhook ? { type: typeOfKind(kind), name: webhook } : { type: 'conversion', name },

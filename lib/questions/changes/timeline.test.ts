@@ -6,12 +6,14 @@ import {
   endpointSlice,
   namespace,
   namespaceOwner,
+  podRule,
   validating,
   validator,
   webhook,
 } from '@/lib/model/examples/builders';
 import { EXPIRED_CA, VALID_CA } from '@/lib/model/examples/certificates';
 import { exampleCapture } from '@/lib/model/examples/cluster';
+import { event } from '@/lib/model/examples/evidence';
 import { analyse } from '@/lib/analysis/report/analysis';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { Input } from '@/lib/model/snapshot/inputs';
@@ -67,6 +69,11 @@ it('records a backend that loses its endpoints', () => {
   expect(timelineOf(exampleCapture([validator()]), down).entries).toMatchObject([
     { objects: [{ kind: 'Service', fields: [{ from: 2, to: 0 }] }] },
   ]);
+});
+
+it('does not take the first failed calls of an outage for a new finding', () => {
+  const down = [validator({ rules: [podRule()] }), endpointSlice({ ready: 0 })];
+  expect(timelineOf(exampleCapture(down), exampleCapture([...down, event()])).entries).toEqual([]);
 });
 
 it('shows a caBundle as a fingerprint', () => {

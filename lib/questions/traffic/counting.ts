@@ -25,7 +25,7 @@ function describeCounting(traffic: Traffic): string {
       return `The API server's counters can no longer be read, so these figures are old. ${message}`;
     case 'synced': {
       const who = servers === 1 ? 'the one API server' : `the ${servers} API server processes`;
-      const cut = truncated ? ' There are too many webhook names to count them all.' : '';
+      const cut = truncated ? ' There are too many webhook names to keep counts of them all.' : '';
       return `Counted over ${describeSpan(traffic)} by ${who} that answered. Calls by any other are missing.${cut}`;
     }
   }

@@ -15,6 +15,7 @@ import { fleetOf, memberOf } from '@/lib/questions/fleet/fleet';
 import { MEASURES } from '@/lib/questions/traffic/measures';
 import { trafficDocument } from '@/lib/questions/traffic/traffic';
 import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
+import { Store } from '@/lib/server/history/store';
 import { metricsOf } from '@/lib/server/metrics';
 import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
 import { answerChanges } from './changes';
@@ -29,6 +30,7 @@ import { createAsk } from './work/ask';
 
 interface ApiOptions {
   readonly clusters: readonly WatchedCluster[];
+  readonly store: Store;
   readonly changes: Changes;
   readonly log: Logger;
   readonly signal: AbortSignal;
@@ -60,7 +62,7 @@ export type Api = Readonly<
 
 const wholeCoverage = memoize((snapshot: Snapshot) => coverageDocument(snapshot));
 
-export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
+export function createApi({ clusters, store, changes, log, signal }: ApiOptions): Api {
   const route = (action: (request: Request) => object | Promise<object>): Handler =>
     respondWith(action, log);
   const cluster = (request: Request): ClusterState => clusterFor(clusters, request);
@@ -95,11 +97,11 @@ export function createApi({ clusters, changes, log, signal }: ApiOptions): Api {
       const { sort } = parseParameters({ sort: oneOf('measure', MEASURES) }, queryOf(request));
       return trafficDocument(loadedAnalysis(chosen).snapshot, sort);
     }),
-    requirements: route((request) => requirementsDocument(analysis(request))),
-
-    clusters: route((request) =>
-      clustersDocument(fleetFor(clusters, request).map((each) => each.analysis())),
-    ),
+    requirements: documentRoute((chosen) => requirementsDocument(loadedAnalysis(chosen))),
+    clusters: route((request) => ({
+      ...clustersDocument(fleetFor(clusters, request).map((each) => each.analysis())),
+      historyProblem: store.status.problem,
+    })),
     fleet: route((request) =>
       fleetOf(
         fleetFor(clusters, request).map((each) => memberOf(each.analysis())),

@@ -1,7 +1,9 @@
 import type { Query } from '@/lib/model/links/links';
+import { incidentTimeline } from '@/lib/present/views/incident-timeline';
 import { instant, oneOf, parseParameters, searchText } from '@/lib/present/views/parameters';
 import { changesDocument } from '@/lib/questions/changes/changes-document';
 import type { ClusterState } from '@/lib/server/cluster-state';
+import { download } from './respond';
 
 const PARAMETERS = {
   from: instant,
@@ -13,6 +15,12 @@ const LIMIT = 2000;
 
 export function answerChanges(cluster: ClusterState, query: Query): object {
   const { format, ...search } = parseParameters(PARAMETERS, query);
-  const document = changesDocument(cluster.id, cluster.history(), { ...search, limit: LIMIT });
-  return document;
+  const history = cluster.history();
+  const document = changesDocument(cluster.id, history, { ...search, limit: LIMIT });
+  if (format !== 'markdown') return document;
+  return download(
+    incidentTimeline(document, history.now),
+    'text/markdown',
+    `hookscope-${cluster.id}-timeline.md`,
+  );
 }

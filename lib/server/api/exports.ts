@@ -43,13 +43,30 @@ function matrixFindings(analysis: Analysis, filters: MatrixFilters): Finding[] {
     );
 }
 
+/** A file outlives the banner that said that it shows the past. */
+function withoutCommands({ fix, wayOut, ...finding }: Finding): Finding {
+  return {
+    ...finding,
+    fix: { summary: fix.summary, withheld: 'This is a past state, so no command is offered.' },
+  };
+}
+
 function render(analysis: Analysis, query: Query, format: string): string | undefined {
   const { document = 'findings', namespace } = query;
   const whole = reportOf(analysis);
   const given = (filters: object): Query =>
     Object.fromEntries(Object.keys(filters).map((name) => [name, query[name]]));
   const report = (findings: Finding[], filters: Query): string | undefined =>
-    own(REPORT_FORMATS, format)?.(filteredReport(whole, { ...whole, findings }, filters));
+    own(
+      REPORT_FORMATS,
+      format,
+    )?.(
+      filteredReport(
+        whole,
+        { ...whole, findings: query.at ? findings.map(withoutCommands) : findings },
+        filters,
+      ),
+    );
   // `all` only adds rows.
   const matrixFilters = { ...given(MATRIX_FILTERS), all: undefined };
   switch (document) {

@@ -19,6 +19,9 @@ function contextFor(clusters: readonly WatchedCluster[], request: Request): View
     get history() {
       return cluster().history();
     },
+    get asOf() {
+      return cluster().asOf;
+    },
     get fleet() {
       return fleetFor(clusters, request).map((each) => each.analysis());
     },

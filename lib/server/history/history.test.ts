@@ -5,7 +5,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { reportOf } from '@/lib/analysis/report/report';
 import { DAY_MS, timeText } from '@/lib/base/time';
 import { NO_CONFIG } from '@/lib/model/config/config';
-import { namespace, validator } from '@/lib/model/examples/builders';
+import { namespace, podRule, validator } from '@/lib/model/examples/builders';
 import { counters } from '@/lib/model/examples/counters';
 import { event } from '@/lib/model/examples/evidence';
 import { FILE_NAME } from './database';
@@ -144,7 +144,9 @@ describe('under load', () => {
         event({ namespace: `team${index}`, name: `e${wave}` }),
       );
     const session = recorded(
-      Array.from({ length: 12 }, (_, wave) => live([validator(), ...storm(wave)])),
+      Array.from({ length: 12 }, (_, wave) =>
+        live([validator({ rules: [podRule()] }), ...storm(wave)]),
+      ),
       { folder: newFolder() },
     );
     const outline = ({ findings }) =>

@@ -25,8 +25,9 @@ function dropStatesBefore(database: Database, cutoff: number): void {
     const first = runs > 0 ? (database.number(latest, id, cutoff) ?? 0) : FOREVER;
     database.run('DELETE FROM moments WHERE cluster = ? AND at < ?', id, first);
     // The cluster is no longer watched.
-    if (runs === 0)
+    if (runs === 0) {
       database.run('UPDATE spans SET end = ? WHERE end = ? AND cluster = ?', cutoff, FOREVER, id);
+    }
   }
   const ended = database.rows<{ blob: number }>(
     'DELETE FROM spans WHERE end <= ? RETURNING blob',

@@ -66,8 +66,9 @@ export class Reader {
 
   /** The cluster as it was at `at`. What `live` has already worked out is used again. */
   pastAt(at: number, live: Analysis, now: number): Past {
-    if (at > now)
+    if (at > now) {
       throw new UserError(`${timeText(at)} is in the future. It is now ${timeText(now)}.`);
+    }
     this.store.flush(now, [this.recorder.shelf]);
     const found = this.read(({ states }) => this.momentAt(states, at));
     if (lastOpened?.reader === this && lastOpened.at === found?.at) return lastOpened.past;

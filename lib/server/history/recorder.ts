@@ -1,5 +1,4 @@
 // Follows one cluster from state to state, and tells the store and the log what each step meant.
-import { record } from '@/lib/questions/changes/timeline';
 import type { Logger } from 'pino';
 import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
 import { timeText } from '@/lib/base/time';
@@ -10,6 +9,7 @@ import {
   NOTHING_FIRING,
   onsetsAfter,
   resumeFiring,
+  type Episode,
   type Firing,
 } from '@/lib/questions/changes/episodes';
 import { newestFirst, spanOfEntry } from '@/lib/questions/changes/history';
@@ -17,12 +17,12 @@ import {
   changeEntryFor,
   emptyTimeline,
   MAX_ENTRIES,
+  record,
   withStop,
   type Timeline,
 } from '@/lib/questions/changes/timeline';
 import { FOREVER } from './database';
 import { logNews } from './log-news';
-import type { State } from './parts';
 import { Shelf, type Tables } from './shelf';
 import { Store } from './store';
 
@@ -33,20 +33,15 @@ interface RecorderOptions {
   readonly startedAt: number;
 }
 
-/** Where an earlier process left off. */
-interface Handover {
-  readonly stoppedAt: string;
-  /** The last state in which it had read the cluster. */
-  readonly state?: State;
-}
-
 export class Recorder {
   readonly shelf: Shelf;
   /** The latest entries. They outlive any fault of the store. */
   timeline: Timeline;
   private firing: Firing = NOTHING_FIRING;
   private previous?: Analysis;
-  private handover?: Handover;
+  /** When an earlier process last recorded this cluster. */
+  private stoppedAt?: number;
+  private hasCaughtUp = false;
 
   constructor(private readonly options: RecorderOptions) {
     const { cluster, store, startedAt } = options;
@@ -57,14 +52,15 @@ export class Recorder {
   }
 
   get isResumed(): boolean {
-    return this.handover !== undefined;
+    return this.stoppedAt !== undefined;
   }
 
   /** The analysis of a state that was seen at this time, whose findings say since when they fire. */
   dated(analysis: Analysis, at: number): Analysis {
     // Files stand still, so without an earlier run "since" could only say when the server started.
-    if (analysis.capture.cluster.source === 'files' && !this.options.store.isDurable)
+    if (analysis.capture.cluster.source === 'files' && !this.options.store.isDurable) {
       return analysis;
+    }
     return { ...analysis, onsetOf: onsetsAfter(this.firing, analysis.snapshot, timeText(at)) };
   }
 
@@ -77,15 +73,23 @@ export class Recorder {
 
     const known = new Set(this.timeline.entries);
     if (before) this.timeline = record(this.timeline, { before, after }, new Date(at));
-    else if (this.handover) this.timeline = withStop(this.timeline, this.handover.stoppedAt, time);
-    this.catchUpWithHandover(after, at);
+    else if (this.stoppedAt) {
+      this.timeline = withStop(this.timeline, timeText(this.stoppedAt), time);
+    }
+    this.addNetChange(after, at);
     const entries = this.timeline.entries.filter((entry) => !known.has(entry)).reverse();
     const { firing, changed } = followFindings(this.firing, after, time);
     this.firing = firing;
 
     for (const entry of entries) this.shelf.addEntry(entry);
     for (const episode of changed) this.shelf.addEpisode(episode);
-    if (!quietly) logNews(this.options.log, { entries, episodes: changed, time });
+    if (!quietly) {
+      logNews(this.options.log, {
+        entries,
+        episodes: changed.filter((each) => this.isNews(each)),
+        time,
+      });
+    }
   }
 
   private resume(tables: Tables | undefined): void {
@@ -94,18 +98,35 @@ export class Recorder {
     const entries = journal.entries({ from: 0, to: FOREVER, limit: MAX_ENTRIES });
     const since = tables.since();
     this.timeline = { ...emptyTimeline(new Date(since)), entries: newestFirst(entries) };
-    const stoppedAt = timeText(states.runsAround(FOREVER).before?.last ?? since);
-    this.firing = resumeFiring(journal.firingAt(FOREVER - 1), stoppedAt);
+    this.stoppedAt = states.runsAround(FOREVER).before?.last ?? since;
+    this.firing = resumeFiring(journal.firingAt(FOREVER - 1), timeText(this.stoppedAt));
     for (const episode of this.firing.episodes.values()) this.shelf.addEpisode(episode);
-    const moment = states.momentAt(FOREVER, { whole: true });
-    this.handover = { stoppedAt, state: moment && states.read(moment) };
+  }
+
+  /** What a laptop finds at each start is no news, and would bury the URL. */
+  private isNews({ beganUnseen, until, severity }: Episode): boolean {
+    if (!beganUnseen || until || severity === 'critical') return true;
+    return this.options.store.isDurable || this.timeline.entries.some(({ kind }) => kind === 'gap');
   }
 
   /** Once everything has been read, what changed while Hookscope was off becomes one entry. */
-  private catchUpWithHandover(after: Analysis, at: number): void {
-    const { state, stoppedAt = '' } = this.handover ?? {};
-    if (!state || !isWhole(after.snapshot) || isLoading(after.snapshot, INPUT_NAMES)) return;
-    this.handover = { stoppedAt };
+  private addNetChange(after: Analysis, at: number): void {
+    const { stoppedAt, hasCaughtUp } = this;
+    if (
+      !stoppedAt ||
+      hasCaughtUp ||
+      !isWhole(after.snapshot) ||
+      isLoading(after.snapshot, INPUT_NAMES)
+    ) {
+      return;
+    }
+    this.hasCaughtUp = true;
+    const state = this.options.store.read((database) => {
+      const states = this.shelf.tablesIn(database)?.states;
+      const moment = states?.momentAt(stoppedAt, { whole: true });
+      return moment && states?.read(moment);
+    });
+    if (!state) return;
     const before = analyse(state.capture, { ...after.settings, config: state.config }, after);
     // An entry is known by its time, and this very step may have made one.
     const isTaken = this.timeline.entries.some(

@@ -83,8 +83,9 @@ export class Shelf implements Writer {
     if (this.latest && this.run === undefined && this.waitingStates.length === 0) {
       this.waitingStates = [this.latest];
     }
-    for (const { analysis, at } of this.waitingStates)
+    for (const { analysis, at } of this.waitingStates) {
       states.write(this.thinner.stateOf(analysis, at), at);
+    }
     for (const entry of this.waitingEntries.values()) journal.putEntry(entry);
     for (const episode of this.waitingEpisodes.values()) journal.putEpisode(episode);
     return () => {

@@ -104,8 +104,9 @@ export class States {
       at,
       this.cluster,
     );
-    for (const { blob } of spans)
+    for (const { blob } of spans) {
       found.push(stillCurrent.get(blob) ?? getBlob(this.database, blob));
+    }
 
     const bySection = groupBy(found, ([section]) => section);
     const parts = SECTIONS.map((each) => [

@@ -3,6 +3,8 @@ import type { Capture } from '@/lib/model/snapshot/capture';
 import type { ServedVersion } from '@/lib/model/snapshot/discovery';
 import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import { trimObject } from '@/lib/model/snapshot/trim';
+import { fixedSource, type Source } from '@/lib/sources/source';
+import { earlierCaptures } from './earlier';
 import { operators } from './operators';
 import { outage } from './outage';
 import { placed } from './placement';
@@ -36,4 +38,9 @@ export function demoCapture(now: Date, id = 'demo'): Capture {
     objects: placed([...platform, ...operators, ...outage(now)]).map(trimObject),
     traffic: demoTraffic(now),
   };
+}
+
+export function demoSource(now: Date, id?: string): Source {
+  const capture = demoCapture(now, id);
+  return { ...fixedSource(capture), earlier: () => earlierCaptures(capture) };
 }

@@ -72,7 +72,7 @@ const LOADS: readonly Load[] = [
     type: 'validating',
     name: 'validation.schedule.backup.acme.dev',
     perMinute: 2,
-    outage: { ending: 'failedOpen', minutes: MINUTES },
+    outage: { ending: 'failedOpen', minutes: Infinity },
   },
 ];
 
@@ -95,9 +95,13 @@ function intervalOf(load: Load, now: Date, age: number): Interval {
   };
 }
 
-export function demoTraffic(now: Date): Traffic {
-  const ages = Array.from({ length: MINUTES }, (_, minute) => MINUTES - 1 - minute);
-  const [since, readAt] = [minutesBefore(now, MINUTES), now.toISOString()];
+/** As it was so many minutes before `now`. */
+export function demoTraffic(now: Date, minutesAgo = 0): Traffic {
+  const ages = Array.from({ length: MINUTES }, (_, minute) => minutesAgo + MINUTES - 1 - minute);
+  const [since, readAt] = [
+    minutesBefore(now, minutesAgo + MINUTES),
+    minutesBefore(now, minutesAgo),
+  ];
   return {
     state: 'synced',
     since,
