@@ -35,6 +35,10 @@ export async function receive(
   const body = request.body.pipeThrough(counting, { signal: late.signal, preventCancel: true });
   try {
     return await readUpTo(maxBytes, NAME, body as unknown as AsyncIterable<Uint8Array>);
+  } catch (error) {
+    // A client that hangs up is no failure of the server's.
+    const isCut = (error as NodeJS.ErrnoException).code === 'ECONNRESET';
+    throw isCut ? new UserError(`${NAME} was cut short.`) : error;
   } finally {
     clearTimeout(deadline);
   }
