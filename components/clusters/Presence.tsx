@@ -13,13 +13,13 @@ import { refOf, webhookKey, type WebhookRef } from '@/lib/model/snapshot/snapsho
 import type { PresenceView } from '@/lib/present/views/fleet';
 import { ClusterLinks } from './ClusterLinks';
 
-function describePresence({ present, total, unknown }: PresenceView): string {
-  const unread = unknown.length > 0 ? `, and unknown in ${unknown.length}` : '';
+function describePresence({ present, total, unknownIn }: PresenceView): string {
+  const unread = unknownIn.length > 0 ? `, and unknown in ${unknownIn.length}` : '';
   return `In ${present} of ${total} clusters${unread}`;
 }
 
 function Details({ webhook, view }: { webhook: WebhookRef; view: PresenceView }): ReactNode {
-  const { missing, extra, unknown, differences } = view;
+  const { missingIn, extraIn, unknownIn, differences } = view;
   const list = (ids: readonly string[], href: string): ReactNode =>
     ids.length > 0 && <ClusterLinks ids={ids} href={href} />;
   return (
@@ -27,9 +27,9 @@ function Details({ webhook, view }: { webhook: WebhookRef; view: PresenceView })
       <p>{describePresence(view)}.</p>
       <Facts
         items={{
-          'Missing in': list(missing, links.webhooks()),
-          'Extra in': list(extra, links.webhook(webhook)),
-          'Unknown in': list(unknown, links.clusters()),
+          'Missing in': list(missingIn, links.webhooks()),
+          'Extra in': list(extraIn, links.webhook(webhook)),
+          'Unknown in': list(unknownIn, links.clusters()),
         }}
       />
       {differences.items.length > 0 && (

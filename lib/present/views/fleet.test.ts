@@ -115,6 +115,7 @@ describeView('the fleet page', fleetView, {
       ],
     },
     shows: {
+      failing: { items: [] },
       unmet: { items: [{ title: 'widgets', clusters: ['b'] }] },
       unjudged: 'Not every requirement could be judged in c.',
     },
@@ -146,6 +147,6 @@ describeView('a webhook across the fleet', presenceView, {
   'is counted': {
     context: three,
     query: { type: 'validating', configuration: 'shop', webhook: WEBHOOK },
-    shows: { present: 2, total: 3, missing: ['c'] },
+    shows: { present: 2, total: 3, missingIn: ['c'] },
   },
 });

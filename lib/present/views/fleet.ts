@@ -63,9 +63,9 @@ export interface FleetView {
 export interface PresenceView {
   readonly present: number;
   readonly total: number;
-  readonly missing: readonly string[];
-  readonly extra: readonly string[];
-  readonly unknown: readonly string[];
+  readonly missingIn: readonly string[];
+  readonly extraIn: readonly string[];
+  readonly unknownIn: readonly string[];
   readonly differences: Capped<Variant>;
 }
 
@@ -151,9 +151,9 @@ export const presenceView = defineView({
     return {
       present: webhook.present,
       total: fleet.length,
-      missing: clustersWhere(webhook, 'missing'),
-      extra: clustersWhere(webhook, 'extra'),
-      unknown: clustersWhere(webhook, 'unknown'),
+      missingIn: clustersWhere(webhook, 'missing'),
+      extraIn: clustersWhere(webhook, 'extra'),
+      unknownIn: clustersWhere(webhook, 'unknown'),
       differences: capped(webhook.differences, MAX.variants, (variant) => variant),
     };
   },

@@ -1,7 +1,7 @@
 import { findCheck } from '@/lib/analysis/checks/registry';
 import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
 import type { Analysis } from '@/lib/analysis/report/analysis';
-import { auditOf, type Finding } from '@/lib/analysis/report/findings';
+import { auditOf, checkIdOf, type Finding } from '@/lib/analysis/report/findings';
 import { headlineOf, type Headline } from '@/lib/analysis/report/headline';
 import { groupBy } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
@@ -31,7 +31,7 @@ export interface Fleet {
   readonly schemaVersion: 1;
   readonly baseline: string | null;
   readonly clusters: readonly FleetCluster[];
-  /** What the clusters' verdicts list. */
+  /** What the clusters' verdicts list, other than requirements. */
   readonly failing: readonly FleetFinding[];
   readonly unmet: readonly FleetFinding[];
   /** The clusters in which a requirement could not be judged. */
@@ -78,11 +78,12 @@ export const memberOf = memoize((analysis: Analysis): Member => {
     message,
     clusters,
   });
-  const failing = new Set(items.map(({ finding }) => finding));
+  const outages = items.filter(({ finding }) => checkIdOf(finding) !== REQUIREMENT_CHECK);
+  const failing = new Set(outages.map(({ finding }) => finding));
   return {
     cluster: { id: snapshot.cluster.id, verdict: state, problem },
     inventory: inventoryOf(snapshot),
-    failing: items.map(({ finding, severity, title, message }) => ({
+    failing: outages.map(({ finding, severity, title, message }) => ({
       id: finding,
       severity,
       title,
