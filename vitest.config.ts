@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
+    // The cluster tests mostly wait, so they run side by side even on two cores.
+    maxWorkers: 3,
     projects: [
       {
         extends: true,

@@ -6,8 +6,9 @@ import { Names, NamespaceMark } from './States';
 
 /** Namespaces against requirements. Namespaces that fare alike share a row. */
 export function NamespaceGrid({ requirements, rows, omittedRows }: RequirementsView): ReactNode {
-  if (rows.length === 0)
+  if (rows.length === 0) {
     return <p className="text-muted">No requirement selects such a namespace.</p>;
+  }
   const label = 'Namespaces against requirements';
   return (
     <>

@@ -144,8 +144,9 @@ export async function benchShapes(): Promise<void> {
     return file;
   };
   try {
-    for (const measure of [wildcardPolicies, manyRules, manyNamespaces, unrelatedDeployments])
+    for (const measure of [wildcardPolicies, manyRules, manyNamespaces, unrelatedDeployments]) {
       await measure(write);
+    }
   } finally {
     rmSync(folder, { recursive: true });
   }

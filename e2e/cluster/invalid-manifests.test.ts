@@ -43,8 +43,9 @@ test('audit names every invalid object, audits the others, and exits 2', async (
 
   expect(code).toBe(2);
   expect(invalid).toHaveLength(3);
-  for (const cause of ['gadgets.shop.acme.dev', 'ValidatingWebhookConfig"', 'b.yaml'])
+  for (const cause of ['gadgets.shop.acme.dev', 'ValidatingWebhookConfig"', 'b.yaml']) {
     expect(stderr).toContain(cause);
+  }
   // The rule for the invalid CRD is not called dead.
   expect(findings.map(({ check }) => check)).toEqual(['match-policy-exact']);
 });

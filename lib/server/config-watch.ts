@@ -66,8 +66,9 @@ export async function watchConfig(
 
     // Also while the file stands still: the cluster may gain the resource that it names.
     const next = outcomeOf(latest);
-    if (next.config !== loaded.config || next.configError !== loaded.configError)
+    if (next.config !== loaded.config || next.configError !== loaded.configError) {
       onChange((loaded = next));
+    }
     await sleep(pollMs, undefined, { ref: false });
   }
 }

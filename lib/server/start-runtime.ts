@@ -53,8 +53,9 @@ export function startRuntime({
     }),
   );
   setApi(createApi({ clusters, store, changes, log, signal }));
-  if (configFile)
+  if (configFile) {
     live.watch(configFile, () => clusters.map((each) => each.analysis().snapshot), log, signal);
+  }
 
   void keepWriting(store, signal, () => clusters.forEach(({ id }) => changes.emit('change', id)));
   signal.addEventListener('abort', () => {

@@ -39,8 +39,9 @@ function configurationsOf(
 /** A failure is still a failure. Anything else is the provider's own design. */
 function asProviders(finding: CheckFinding, provider: ClusterProvider): CheckFinding {
   const message = `${finding.message} ${provider} manages this webhook.`;
-  if (finding.impact ?? finding.failures)
+  if (finding.impact ?? finding.failures) {
     return { ...finding, provider, message, fix: providerFix(provider) };
+  }
   const fix = { summary: `Nothing needs to change: it is part of ${provider}.` };
   return { ...finding, provider, message, severity: 'info', fix };
 }
@@ -51,8 +52,9 @@ export function onManagedCluster(snapshot: Snapshot, finding: CheckFinding): Che
     configurations.map((each) => each && clusterProviderOf(each)),
   );
   // A requirement is the user's own, whoever's webhook comes nearest to meeting it.
-  if (provider && others.length === 0 && finding.check !== 'requirement-unmet')
+  if (provider && others.length === 0 && finding.check !== 'requirement-unmet') {
     return asProviders(finding, provider);
+  }
   if (!SYSTEM_REQUESTS.includes(finding.check)) return finding;
   const message = sentences(
     finding.message,

@@ -258,12 +258,12 @@ export const DETAILS = {
 export type Detail = keyof typeof DETAILS;
 
 /** Why a request failed. */
-export interface Reason {
+export interface ErrorReason {
   readonly cause: Cause;
   readonly detail?: Detail;
 }
 
-export function infoOn({ cause, detail }: Reason): CauseInfo {
+export function infoOn({ cause, detail }: ErrorReason): CauseInfo {
   return { ...CAUSES[cause], ...(detail && DETAILS[detail]) };
 }
 

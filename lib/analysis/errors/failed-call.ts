@@ -1,5 +1,5 @@
 // How Go, the API server, tunnels and providers word the ways in which a call can fail.
-import type { Reason } from './causes';
+import type { ErrorReason } from './causes';
 import { squeezedPattern } from './pasted-text';
 
 /** Go puts the method and the URL before any error of the transport. Old releases quote nothing. */
@@ -9,7 +9,7 @@ const REQUEST =
 const NO_AGENTS = 'No (agent|backend) available';
 
 /** `^` stands for the end of the URL. Of two that start at the same place, the first wins. */
-const WORDINGS: readonly (readonly [Reason, ...string[]])[] = [
+const WORDINGS: readonly (readonly [ErrorReason, ...string[]])[] = [
   [
     { cause: 'proxy-intercepted' },
     'proxyconnect',
@@ -160,7 +160,7 @@ function isAnotherServer(ending: string): boolean {
 }
 
 /** The earliest sign wins: what follows it may be a quoted response, or the next line of a log. */
-export function reasonOfFailedCall(squeezed: string): Reason {
+export function reasonOfFailedCall(squeezed: string): ErrorReason {
   const request = REQUEST.exec(squeezed);
   const ending = request ? squeezed.slice(request.index + request[0].length) : squeezed;
   const lead = squeezed.slice(0, request?.index ?? 0);
@@ -178,7 +178,7 @@ export function isTunnelWithoutAgents(text: string): boolean {
   return new RegExp(NO_AGENTS, 'i').test(text);
 }
 
-function earliestIn(text: string): Reason | undefined {
+function earliestIn(text: string): ErrorReason | undefined {
   return SIGNS.map(({ reason, pattern }) => ({ reason, index: text.search(pattern) }))
     .filter(({ index }) => index >= 0)
     .sort((a, b) => a.index - b.index)[0]?.reason;

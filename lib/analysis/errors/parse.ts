@@ -1,6 +1,6 @@
 // Every repeat in these patterns is bounded or cannot overlap its neighbour, so none backtracks for long.
 import { uniqueBy } from '@/lib/base/collections';
-import type { Cause, Reason } from './causes';
+import type { Cause, ErrorReason } from './causes';
 import { reasonOfFailedCall } from './failed-call';
 import { failedRequestBefore, type FailedRequest } from './failed-request';
 import { readPasted, squeeze, squeezedPattern } from './pasted-text';
@@ -10,13 +10,13 @@ const MAX_QUOTE_LENGTH = 500;
 const REACH = 1500;
 
 /** One admission error, and what the text around it says about the request. */
-export interface ParsedError extends Reason {
+export interface ParsedError extends ErrorReason {
   readonly quote: string;
   readonly webhook?: string;
   /** Without its query. */
   readonly url?: string;
   /** For a conversion: why the call failed. */
-  readonly call?: Reason;
+  readonly call?: ErrorReason;
   readonly group?: string;
   readonly kind?: string;
   readonly policy?: string;
@@ -91,7 +91,7 @@ const BROKEN_POLICY = squeezedPattern(
 /** A URL that was cut short would point to the wrong namesake, so its end must be there. */
 const URL_PATTERN = /Post["']{0,2}(https:\/\/[^"'?]{1,600})(?:\?|["']{1,2}:)/;
 
-function reasonOf(cause: Cause, body: string): Reason {
+function reasonOf(cause: Cause, body: string): ErrorReason {
   if (cause === 'call-failed') return reasonOfFailedCall(body);
   return cause === 'policy-denied' && BROKEN_POLICY.test(body)
     ? { cause, detail: 'policy-misconfigured' }

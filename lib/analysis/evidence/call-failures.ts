@@ -61,8 +61,9 @@ function failingRun(callee: Callee, recent: readonly Interval[]): readonly Inter
       failed,
       sumOf(recent, ({ calls }) => calls),
     )
-  )
+  ) {
     return [];
+  }
   return recent.slice(recent.findIndex((interval) => failuresOf(callee, interval) > 0));
 }
 
@@ -154,8 +155,9 @@ function failureOf(
 export const callFailuresOf = derived((snapshot: Snapshot): ReadonlyMap<Callee, CallFailure> => {
   const reported = new Map<Callee, FailureReport[]>();
   for (const report of failureReportsOf(snapshot)) {
-    for (const callee of report.callees)
+    for (const callee of report.callees) {
       reported.set(callee, [...(reported.get(callee) ?? []), report]);
+    }
   }
   const withFailures = [...countedIn(snapshot)]
     .filter(([, { recent }]) => recent.some((interval) => failuresIn(interval) > 0))

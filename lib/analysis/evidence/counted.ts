@@ -27,8 +27,9 @@ export function failuresIn({ failed, failedOpen }: CallCounts): number {
 }
 
 function calleesOf(snapshot: Snapshot, { type, name }: Counters): Callee[] {
-  if (type === 'conversion')
+  if (type === 'conversion') {
     return [lookup(snapshot).resources.get(name) ?? []].flat().filter(hasConversion);
+  }
   return (
     webhooksByName(snapshot)
       .get(name)

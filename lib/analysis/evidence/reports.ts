@@ -2,7 +2,7 @@
 // it, so a report counts only if it fits a webhook that exists.
 import { selects } from '@/lib/analysis/admission/labels';
 import { callsOf } from '@/lib/analysis/coverage/coverage';
-import { isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import { isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import { errorsInEvent } from '@/lib/analysis/errors/event-errors';
 import { resourceOf } from '@/lib/analysis/errors/failed-request';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
@@ -38,7 +38,7 @@ interface Claim extends Statement {
   readonly error: ParsedError;
 }
 
-export interface FailureReport extends Statement, Reason {
+export interface FailureReport extends Statement, ErrorReason {
   readonly quote: string;
   /** Of the request that failed, where the text or its object tells. */
   readonly namespace?: string;

@@ -1,4 +1,4 @@
-import type { Reason } from '@/lib/analysis/errors/causes';
+import type { ErrorReason } from '@/lib/analysis/errors/causes';
 import type { ClusterProvider } from '@/lib/analysis/ownership/providers';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Fix } from './fix';
@@ -10,7 +10,7 @@ const EKS_OVERLAY =
   'On EKS the likely cause is a network plugin, such as Calico or Cilium, that gives pods addresses outside the VPC. Run the backend with hostNetwork: true, on a free port other than 10250.';
 
 /** The usual cure on the cluster's provider, which shows in the server's version. */
-export function providerAdvice({ cluster }: Snapshot, { cause }: Reason): string | undefined {
+export function providerAdvice({ cluster }: Snapshot, { cause }: ErrorReason): string | undefined {
   const version = cluster.serverVersion ?? '';
   if (version.includes('-gke') && (cause === 'timeout' || cause === 'request-timeout')) {
     return GKE_FIREWALL;

@@ -2,7 +2,7 @@ import { findEndpoint } from '@/lib/analysis/admission/endpoints';
 import { selects } from '@/lib/analysis/admission/labels';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { cellFor, isCall, reachOf } from '@/lib/analysis/coverage/coverage';
-import { infoOn, isFailedCall, type Escape, type Reason } from '@/lib/analysis/errors/causes';
+import { infoOn, isFailedCall, type Escape, type ErrorReason } from '@/lib/analysis/errors/causes';
 import { healthOf } from '@/lib/analysis/health/backend';
 import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { listOf, nearMatches } from '@/lib/base/words';
@@ -30,7 +30,7 @@ export interface Step extends Fix {
   readonly namespaces?: readonly string[];
 }
 
-export interface Situation extends Reason {
+export interface Situation extends ErrorReason {
   readonly webhook: Webhook;
   readonly resource?: ApiResource;
   readonly namespace?: string;
@@ -126,7 +126,7 @@ function escapeStep(context: FixContext, escape: Escape, situation: Situation): 
   }
 }
 
-function cureTitle({ cause, detail }: Reason): string {
+function cureTitle({ cause, detail }: ErrorReason): string {
   const onTheWay = ['unreachable', 'address-not-allowed', 'proxy-intercepted'].includes(cause);
   if (onTheWay || detail === 'wrong-server') return 'Restore the path to the backend';
   return isFailedCall(cause) || cause === 'request-timeout'
@@ -134,7 +134,7 @@ function cureTitle({ cause, detail }: Reason): string {
     : 'Remove the cause';
 }
 
-export function cureStep(snapshot: Snapshot, reason: Reason, diagnose?: string): Step {
+export function cureStep(snapshot: Snapshot, reason: ErrorReason, diagnose?: string): Step {
   return {
     action: 'cure',
     title: cureTitle(reason),

@@ -13,10 +13,12 @@ function injectionOf({ object }: Configuration): Injection | undefined {
   const { annotations = {} } = object.metadata;
   const injector = 'cert-manager';
   if (annotations[INJECT_CA_FROM_SECRET]) return { injector, rotates: false };
-  if (annotations[INJECT_CA_FROM])
+  if (annotations[INJECT_CA_FROM]) {
     return { injector, rotates: annotations[INJECT_CA_FROM].includes('/') };
-  if (annotations['cert-manager.io/inject-apiserver-ca'] === 'true')
+  }
+  if (annotations['cert-manager.io/inject-apiserver-ca'] === 'true') {
     return { injector, rotates: true };
+  }
   const isOpenShifts =
     annotations['service.beta.openshift.io/inject-cabundle']?.toLowerCase() === 'true';
   return isOpenShifts ? { injector: 'the OpenShift service CA', rotates: true } : undefined;

@@ -56,8 +56,9 @@ function consequenceOf(state: OwnerState, others: readonly OwnerState[]): string
       ? 'The garbage collector drops this reference, and keeps the configuration while another owner exists.'
       : 'The garbage collector will delete this configuration.';
   }
-  if (kept)
+  if (kept) {
     return 'Deleting this owner leaves the configuration in place while another owner exists.';
+  }
   return state === 'terminating'
     ? 'The garbage collector will delete this configuration once the owner is gone.'
     : 'Deleting this owner deletes the configuration.';

@@ -102,16 +102,19 @@ export function optsIn(selector: LabelSelector): boolean {
 }
 
 function refusalTitle(snapshot: Snapshot, { failures, subjects, resources }: Finding): string {
-  if (failures?.resources.includes('pods'))
+  if (failures?.resources.includes('pods')) {
     return `Pods cannot be created${inNamespaces(failures.namespaces)}`;
+  }
   const terminating =
     failures?.blocked.filter(({ kind }) => kind === 'Namespace').map(({ name }) => name) ?? [];
   if (terminating.length > 0) return `Deletion is stuck${inNamespaces(terminating)}`;
   const webhooks = webhooksAmong(snapshot, subjects);
-  if (failures?.resources.length)
+  if (failures?.resources.length) {
     return `Writes to ${everydayFirst(failures.resources)} are refused${inNamespaces(failures.namespaces)}`;
-  if (webhooks.length === 0)
+  }
+  if (webhooks.length === 0) {
     return `Requests for ${everydayFirst(resources)} fail where they need conversion`;
+  }
   const { refused } = endpointsByImpact(snapshot, webhooks);
   return (
     podTitle(snapshot, webhooks) ??
@@ -122,8 +125,9 @@ function refusalTitle(snapshot: Snapshot, { failures, subjects, resources }: Fin
 function titleOf(snapshot: Snapshot, finding: Finding): string {
   if (finding.impact === 'refused') return refusalTitle(snapshot, finding);
   const webhooks = webhooksAmong(snapshot, finding.subjects);
-  if (!finding.impact)
+  if (!finding.impact) {
     return `Calls${webhooks.length > 0 ? ` to ${webhookNames(webhooks)}` : ''} were failing`;
+  }
   const { unchecked } = endpointsByImpact(snapshot, webhooks);
   return `Writes to ${everydayFirst(unchecked.length > 0 ? unchecked : finding.resources) || 'some resources'} pass unchecked`;
 }

@@ -44,8 +44,9 @@ export function canEscape(guards: readonly Terms[], within: Terms = []): boolean
       guards.toSorted((a, b) => a.length - b.length),
       within,
     )
-  )
+  ) {
     return true;
+  }
   return steps > MAX_STEPS ? undefined : false;
 }
 
@@ -53,7 +54,9 @@ function termOf(node: Node): LabelRequirement {
   const call = node.kind === 'call' ? node : undefined;
   if (call?.name === '!_' && call.args[0]) return opposite(termOf(call.args[0]));
   if (call?.name === '_!=_') return opposite(termOf({ ...call, name: '_==_' }));
-  const key = JSON.stringify(node, (_, value: unknown) => (typeof value === 'bigint' ? [`${value}`] : value));
+  const key = JSON.stringify(node, (_, value: unknown) =>
+    typeof value === 'bigint' ? [`${value}`] : value,
+  );
   return { key, operator: 'Exists' };
 }
 

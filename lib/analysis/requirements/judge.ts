@@ -166,8 +166,9 @@ function doubtAbout(
   cell: Cell,
 ): string {
   const { api } = cell.endpoint;
-  if (api.origin === 'aggregated')
+  if (api.origin === 'aggregated') {
     return `An extension server handles ${api.name}, and may not run admission.`;
+  }
   if (api.origin === 'unknown') return describeUnread(snapshot, API_INPUTS);
   if (!isAboutNamespaces(cell) || writesNamespace(cell)) return '';
   const { namespaceSelector } = requirement;

@@ -5,8 +5,9 @@ import { didYouMean } from './required-cells';
 import type { WayRound } from './ways-round';
 
 function guardNotes(snapshot: Snapshot, { guardedBy = [] }: Requirement): string[] {
-  if (!provesAbsence(snapshot, 'validatingwebhookconfigurations', 'validatingadmissionpolicies'))
+  if (!provesAbsence(snapshot, 'validatingwebhookconfigurations', 'validatingadmissionpolicies')) {
     return [];
+  }
   const all = [
     ...snapshot.webhooks.map(({ type, webhook }) => ({ type, name: webhook })),
     ...snapshot.policies,

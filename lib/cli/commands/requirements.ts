@@ -27,8 +27,9 @@ async function printSuggestion(analysis: Analysis, asJson: boolean): Promise<voi
   ]);
   const suggested = suggestionFor(analysis);
   print(asJson ? printableJson(suggestedConfig(suggested), 2) : suggestionYaml(suggested));
-  if (suggested.length === 0)
+  if (suggested.length === 0) {
     printNotice('No validator that was read enforces on every version of a resource.');
+  }
 }
 
 async function requirements(name: string | undefined, options: RequirementsOptions): Promise<void> {

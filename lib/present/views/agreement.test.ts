@@ -101,10 +101,12 @@ it('flags a row, and words a finding, by the outcomes of its cells', () => {
       if (flags.includes('passing unchecked')) expect(mayPass).toBe(true);
 
       const impacts = auditOf(analysis).findings.map(({ impact }) => impact);
-      if (outcomes.some(({ message }) => /efused, because calls/.test(message ?? '')))
+      if (outcomes.some(({ message }) => /efused, because calls/.test(message ?? ''))) {
         expect(impacts).toContain('refused');
-      if (outcomes.some(({ result }) => result === 'unchecked'))
+      }
+      if (outcomes.some(({ result }) => result === 'unchecked')) {
         expect(impacts.some(Boolean)).toBe(true);
+      }
     }),
     { numRuns: 200 },
   );

@@ -30,7 +30,7 @@ import {
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
 import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
-import { callsOf, countedAs, type Calls } from '@/lib/questions/traffic/traffic';
+import { trafficOf, countedAs, type Calls } from '@/lib/questions/traffic/traffic';
 import { findingsOnObject, summarize, type FindingSummary } from './findings';
 import { describeGuarded } from './guarded';
 import type { Missing } from './missing';
@@ -91,7 +91,7 @@ function describeEndpoints({ state, message, endpoints }: Health): string {
 
 function plottedCalls(snapshot: Snapshot, callee: Callee, slots: number): PlottedCalls {
   return {
-    ...callsOf(snapshot, callee),
+    ...trafficOf(snapshot, callee),
     plots: plotsOf(snapshot.traffic, countedAs(callee), slots),
   };
 }

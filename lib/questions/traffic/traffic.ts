@@ -50,7 +50,7 @@ const webhooksByCounters = derived(({ webhooks }: Snapshot) =>
   groupBy(webhooks, (webhook) => countersKey(countedAs(webhook))),
 );
 
-export function callsOf(snapshot: Snapshot, callee: Callee): Calls {
+export function trafficOf(snapshot: Snapshot, callee: Callee): Calls {
   const counted = countedAs(callee);
   const { state, readAt, truncated } = snapshot.traffic ?? {};
   const intervals = intervalsOf(snapshot.traffic, counted);
@@ -73,12 +73,12 @@ export function trafficDocument(snapshot: Snapshot, sort?: Measure): TrafficDocu
   const webhooks = snapshot.webhooks.map((webhook) => ({
     ...refOf(webhook),
     backend: backendName(webhook.backend),
-    ...callsOf(snapshot, webhook),
+    ...trafficOf(snapshot, webhook),
   }));
   const conversions = snapshot.resources.filter(hasConversion).map((api) => ({
     crd: api.name,
     backend: backendName(api.conversion),
-    ...callsOf(snapshot, api),
+    ...trafficOf(snapshot, api),
   }));
   return {
     ...envelopeOf(snapshot),

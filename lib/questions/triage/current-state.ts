@@ -1,5 +1,5 @@
 import { callsOf, isCall } from '@/lib/analysis/coverage/coverage';
-import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import { infoOn, isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { callFailuresOf, isFailingNow } from '@/lib/analysis/evidence/call-failures';
 import { failingWebhooks } from '@/lib/analysis/evidence/failing';
@@ -21,7 +21,11 @@ export interface CurrentState {
   readonly message: string;
 }
 
-export function backendState(snapshot: Snapshot, backend: Backend, reason: Reason): CurrentState {
+export function backendState(
+  snapshot: Snapshot,
+  backend: Backend,
+  reason: ErrorReason,
+): CurrentState {
   const { state, message } = healthOf(snapshot, backend);
   if (state === 'down') return { state: 'broken', message: `It is still broken. ${message}` };
   if (state === 'unknown') {

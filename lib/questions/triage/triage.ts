@@ -1,5 +1,5 @@
 import type { CheckContext } from '@/lib/analysis/checks/check';
-import { infoOn, isFailedCall, type Reason } from '@/lib/analysis/errors/causes';
+import { infoOn, isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import { resourceOf } from '@/lib/analysis/errors/failed-request';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { describeFailing } from '@/lib/analysis/evidence/failing';
@@ -26,7 +26,7 @@ import { backendState, brokenInSameChain, webhookState, type CurrentState } from
 import { errorsIn, type PastedError } from './pasted-errors';
 import { mayBeNoWebhook, suspectsFor } from './suspects';
 
-export interface Diagnosis extends Reason {
+export interface Diagnosis extends ErrorReason {
   readonly message: string;
   /** The part of the pasted text that this is about. */
   readonly quote: string;

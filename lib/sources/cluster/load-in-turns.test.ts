@@ -11,8 +11,9 @@ it('starts a cluster when one ahead of it has loaded, or has gone quiet', async 
     watch: (onCapture) => started.set(id, onCapture),
   }));
   const shown = [];
-  for (const source of loadInTurns(sources))
+  for (const source of loadInTurns(sources)) {
     source.watch((capture) => shown.push(capture), new AbortController().signal);
+  }
   expect([...started.keys()]).toEqual(['a', 'b', 'c']);
   expect(shown.map(({ cluster, inputs }) => [cluster.id, inputs[0].state])).toEqual([
     ['d', 'loading'],

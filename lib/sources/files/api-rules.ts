@@ -110,8 +110,9 @@ type EitherCrdSpec = Partial<CrdObject['spec']> & {
 
 function* crdVersionsProblems({ version, versions = [] }: EitherCrdSpec): Faults {
   const path = ['spec', 'versions'];
-  if (version && versions.length === 0)
+  if (version && versions.length === 0) {
     return yield* dnsLabelProblems(['spec', 'version'], version);
+  }
 
   for (const [index, { name }] of versions.entries()) {
     yield* dnsLabelProblems([...path, index, 'name'], name);

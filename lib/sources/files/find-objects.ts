@@ -110,8 +110,9 @@ function* objectsIn(located: Located, reject: Reject): Generator<Candidate> {
   const { value } = located;
   if (value === null) return;
   if (Array.isArray(value)) {
-    for (const [index, item] of value.entries())
+    for (const [index, item] of value.entries()) {
       yield* findObjects(partOf(located, [index], item), reject);
+    }
     return;
   }
   const apiVersion = typeField(located, 'apiVersion');

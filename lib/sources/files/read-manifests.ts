@@ -89,9 +89,9 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
       return input ? [readObject(located, input, complete)] : [];
     } catch (error) {
       // A chart's test Pod, say, is no reason to leave its webhooks unaudited.
-      if (!complete && input && INPUT_KINDS[input].evidence && isUserError(error))
+      if (!complete && input && INPUT_KINDS[input].evidence && isUserError(error)) {
         problems.push(error.message);
-      else invalid.push({ ...asInvalid(error, options), input, name: nameIn(located) });
+      } else invalid.push({ ...asInvalid(error, options), input, name: nameIn(located) });
       return [];
     }
   });
@@ -172,8 +172,9 @@ function captureOfManifests(
   options: Options,
 ): { capture: Capture; notes: string[] } {
   const invalid = files.flatMap((file) => file.invalid ?? []);
-  if (invalid.length > 0 && files.every(({ found }) => found.length === 0))
+  if (invalid.length > 0 && files.every(({ found }) => found.length === 0)) {
     throw invalidManifests(invalid);
+  }
   if (files.every(({ objectCount }) => objectCount === 0)) {
     throw noObjects(listOf(files.map(({ file }) => file)));
   }

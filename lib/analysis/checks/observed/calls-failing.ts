@@ -1,5 +1,5 @@
 import type { Check, CheckContext, Observation } from '@/lib/analysis/checks/check';
-import { infoOn, type Reason } from '@/lib/analysis/errors/causes';
+import { infoOn, type ErrorReason } from '@/lib/analysis/errors/causes';
 import { isFailOpen, type CallFailure } from '@/lib/analysis/evidence/call-failures';
 import { showSystemPods } from '@/lib/analysis/fixes/diagnostics';
 import { cureStep } from '@/lib/analysis/fixes/way-out';
@@ -26,7 +26,11 @@ function refusesRequests({ callee, reports }: CallFailure): boolean {
 }
 
 /** A sentence for each cause: one path of a backend may be missing while another times out. */
-function describeCauses(group: NonEmpty<CallFailure>, lead: string, latest?: Reason): string[] {
+function describeCauses(
+  group: NonEmpty<CallFailure>,
+  lead: string,
+  latest?: ErrorReason,
+): string[] {
   const whyOf = ({ reports }: CallFailure): string => {
     const reason = reports[0] ?? latest;
     return reason
@@ -48,7 +52,7 @@ function observationOf(
   const { snapshot, kubectl } = context;
   const [{ easedBy }] = group;
   const report = group.find(({ reports }) => reports.length > 0)?.reports[0];
-  const reason: Reason = report ?? { cause: 'call-failed' };
+  const reason: ErrorReason = report ?? { cause: 'call-failed' };
   const failures = observedFailures(group);
   const topic = aboutCallees(
     context,

@@ -33,8 +33,9 @@ it.each(Object.entries(REQUIREMENTS_FORMATS))(
   '%s is dated, and has each gap with its fix',
   (_, render) => {
     const text = render(document);
-    for (const part of ['2026-01-01', 'namespace-selector', 'or exempt them', 'unguarded'])
+    for (const part of ['2026-01-01', 'namespace-selector', 'or exempt them', 'unguarded']) {
       expect(text).toContain(part);
+    }
     expect(text).not.toContain('\u001b');
   },
 );
