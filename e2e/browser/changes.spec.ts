@@ -18,7 +18,7 @@ test('the timeline keeps each edit, and folds only repeats', async ({
   await plane.apply([crd(), validator({ clientConfig: backend.clientConfig() })]);
   const { url } = await serve(['--kubeconfig', plane.kubeconfig]);
   await open(page, `${url}/webhooks/widget.shop.acme.dev`);
-  await expect(page.getByRole('main')).toContainText('1 ready endpoint');
+  await expect(page.getByRole('main')).toContainText('one ready endpoint');
   await open(page, `${url}/changes`);
   const entries = page.getByRole('list', { name: 'Timeline' }).locator('> li');
 
