@@ -5,6 +5,7 @@ import { benchFleet } from './fleet';
 import { benchHistory } from './history';
 import { benchRealCluster } from './real-cluster';
 import { benchRequests } from './requests';
+import { benchRequirements } from './requirements';
 import { benchShapes } from './shapes';
 import { benchTraffic } from './traffic';
 import { benchWhatIf } from './what-if';
@@ -18,6 +19,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   fleet: benchFleet,
   traffic: benchTraffic,
   requests: benchRequests,
+  requirements: benchRequirements,
   'what-if': benchWhatIf,
 };
 
