@@ -145,8 +145,9 @@ async function installPolicies(objects) {
     },
     validations: [{ expression: 'false' }],
   });
-  for (const object of [...objects, sentinel, binding(name)])
+  for (const object of [...objects, sentinel, binding(name)]) {
     await create(pathOf(object.kind), object);
+  }
   const probe = () =>
     plane.request('POST', '/api/v1/namespaces/default/configmaps?dryRun=All', {
       metadata: { name: 'probe', labels },
@@ -189,8 +190,9 @@ function requestFor({ subresource, operation }, place, labels) {
   if (operation === 'CONNECT') return ['POST', `${item}?stdout=true`, undefined];
   if (operation === 'DELETE') return ['DELETE', `${item}?dryRun=All`, undefined];
   if (operation === 'UPDATE') return ['PATCH', `${item}?dryRun=All`, {}];
-  if (!subresource)
+  if (!subresource) {
     return ['POST', `${collectionPath(place)}?dryRun=All`, manifestAt(place, labels)];
+  }
   return [
     'POST',
     `${item}?dryRun=All`,

@@ -36,11 +36,15 @@ function ruleHoles(guard: Guard, { outcome, reason, message }: Verdict): Part[] 
   ];
 }
 
+function describeMiss({ key, operator, values = [] }: LabelRequirement): string {
+  const label = values.length > 0 ? values.map((value) => `${key}=${value}`).join(' or ') : key;
+  return `${operator === 'In' || operator === 'Exists' ? 'without' : 'with'} the label ${label}`;
+}
+
 function labelHole(name: string, term: LabelRequirement, field: 'object' | 'namespace'): Part {
-  const missed = describeSelector({ matchExpressions: [term] });
   return {
     reason: `${field}-selector`,
-    message: `${field === 'object' ? 'Objects' : 'Namespaces'} written with labels that do not match ${missed} skip ${name}.`,
+    message: `${field === 'object' ? 'Objects' : 'Namespaces'} ${describeMiss(term)} skip ${name}.`,
     fix:
       term.key === NAMESPACE_NAME_LABEL
         ? `Widen the ${field}Selector of ${name}, or exempt the namespaces.`
@@ -92,7 +96,12 @@ function objectHoles(name: string, selector: LabelSelector, request: AdmissionRe
   });
 }
 
-function conditionHoles(guard: Guard, request: AdmissionRequest, match: RuleMatch, snapshot: Snapshot): Part[] {
+function conditionHoles(
+  guard: Guard,
+  request: AdmissionRequest,
+  match: RuleMatch,
+  snapshot: Snapshot,
+): Part[] {
   const name = describeGuard(guard);
   return guard.subject.matchConditions.flatMap((condition): Part[] => {
     const verdict = matchGuardCondition(guard, condition, request, match, snapshot);
