@@ -69,9 +69,11 @@ it('has every route and method, apart from those that serve the pages', () => {
     .filter((file) => file.endsWith('route.ts') && !file.startsWith('api/views/'))
     .map((file) => {
       const exported = readFileSync(`app/${file}`, 'utf8').match(/(?<=^export .*)\b[A-Z]{3,}\b/gm);
-      return [`/${dirname(file)}`, exported.map((method) => method.toLowerCase())];
+      return [`/${dirname(file)}`, exported.map((method) => method.toLowerCase()).sort()];
     });
-  expect(eachValue(spec.paths, Object.keys)).toEqual(Object.fromEntries(routes));
+  expect(eachValue(spec.paths, (path) => Object.keys(path).sort())).toEqual(
+    Object.fromEntries(routes),
+  );
 });
 
 it.each([
@@ -125,7 +127,7 @@ describe('a route gives the document of its command', () => {
   /** The demo is built at the moment it is asked for, and only a server dates its findings. */
   const timeless = (document) =>
     JSON.parse(
-      JSON.stringify(document).replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME'),
+      JSON.stringify(document).replace(/\d{4}-\d\d-\d\dT[\d:.]+Z|\d\d:\d\d UTC/g, 'TIME'),
       (key, value) => (['since', 'beganUnseen'].includes(key) ? undefined : value),
     );
 

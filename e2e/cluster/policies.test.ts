@@ -5,6 +5,7 @@ import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plan
 import { findEndpoint } from '@/lib/analysis/admission/endpoints';
 import { cellFor, isCall } from '@/lib/analysis/coverage/coverage';
 import { laneOf } from '@/lib/analysis/outcome/lanes';
+import { outcomeOf } from '@/lib/analysis/outcome/outcome';
 import {
   binding,
   crd,
@@ -14,10 +15,10 @@ import {
   policy,
   rule,
 } from '@/lib/model/examples/builders';
-import { explainAdmission } from '@/lib/questions/simulator/explain';
-import { requestForManifest } from '@/lib/questions/simulator/manifests';
 import { apiVersionOf, type PolicyObject } from '@/lib/model/snapshot/objects';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
+import { explainAdmission } from '@/lib/questions/simulator/explain';
+import { requestForManifest } from '@/lib/questions/simulator/manifests';
 
 type Match = NonNullable<PolicyObject['spec']['matchConstraints']>;
 
@@ -49,6 +50,9 @@ const POLICIES: Record<string, { match: Match; narrow?: Match; condition?: strin
   'sees-the-converted-kind': { match: widgets, condition: "request.kind.version == 'v1'" },
   'sees-the-name': { match: widgets, condition: "object.metadata.name == 'green'" },
 };
+
+/** The actions of a policy whose condition cannot be evaluated, by the resource that it guards. */
+const BROKEN_CONDITIONS = { endpoints: ['Deny'], serviceaccounts: ['Audit'] };
 
 const manifest = (apiVersion: string, kind: string, metadata: object, fields = {}) => ({
   apiVersion,
@@ -109,6 +113,14 @@ beforeAll(async () => {
       resourceRules: [rule({ apiGroups: [''], resources: ['limitranges'] })],
     }),
     binding('denies'),
+    ...Object.entries(BROKEN_CONDITIONS).flatMap(([resource, validationActions]) => [
+      failingPolicy(
+        resource,
+        { resourceRules: [rule({ apiGroups: [''], resources: [resource] })] },
+        "object.metadata.labels.team == 'a'",
+      ),
+      binding(resource, { validationActions }),
+    ]),
   ]);
   snapshot = await readSnapshot(plane);
   const denied = manifest('v1', 'LimitRange', { name: 'blue' });
@@ -145,9 +157,19 @@ test.each(Object.entries(EXEMPT))('applies no policy to %s', async (_, object) =
 
 test.each([
   ['limitranges', { state: 'policy' }],
-  ['configmaps', { state: 'policy', weak: true }],
+  ['configmaps', { state: 'not-enforced' }],
 ])('tells a policy that denies from one that warns, on %s', (resource, lane) => {
   const endpoint = findEndpoint(snapshot, { group: '', version: 'v1', resource, subresource: '' });
   const cell = endpoint && cellFor(snapshot, { endpoint, operation: 'CREATE' });
-  expect(cell && laneOf(snapshot, cell, 'validating')).toEqual(lane);
+  expect(cell && laneOf(snapshot, cell, outcomeOf(snapshot, cell), 'validating')).toEqual(lane);
+});
+
+test.each([
+  ['Endpoints', 422, 'refused'],
+  ['ServiceAccount', 201, 'admitted'],
+])('a condition that fails on %s refuses only under Deny', async (kind, status, result) => {
+  const object = manifest('v1', kind, { name: 'blue' });
+  await expect.poll(async () => (await send(object)).status).toBe(status);
+  const { request } = await send(object);
+  expect(outcomeOf(snapshot, cellFor(snapshot, request)).result).toBe(result);
 });
