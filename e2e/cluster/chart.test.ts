@@ -129,8 +129,15 @@ describe('on a real API server', () => {
     };
   }
 
-  async function audit(kubeconfig: string) {
-    const { stdout } = await runHookscope(['audit', '-o', 'json', '--kubeconfig', kubeconfig]);
+  async function audit(kubeconfig: string, ...flags: string[]) {
+    const { stdout } = await runHookscope([
+      'audit',
+      '-o',
+      'json',
+      '--kubeconfig',
+      kubeconfig,
+      ...flags,
+    ]);
     return JSON.parse(stdout);
   }
 
@@ -166,7 +173,7 @@ describe('on a real API server', () => {
 
   test('with the defaults, its account evaluates every check and its pod is restricted', async () => {
     const { kubeconfig, get } = await install('defaults', {});
-    const report = await audit(kubeconfig);
+    const report = await audit(kubeconfig, '--observe', '1s');
     expect(report.webhooks).toHaveLength(1);
     expect(report.notEvaluated).toEqual([]);
 

@@ -248,7 +248,7 @@ describe('a snapshot', () => {
 
   it('of format 1 audits', async () => {
     const { code, stdout } = await run(['audit', '-f', FORMAT_1]);
-    expect(stdout).toMatch(/^Audit of shop-prod .*2026-01-31T12:00:00/);
+    expect(stdout).toMatch(/^Audit of shop-prod .*2026-01-31T12:00:00/m);
     expect(stdout).toContain('WARNING match-policy-exact:');
     expect(code).toBe(1);
   });

@@ -1,9 +1,13 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { groupBy, unique, uniqueBy } from '@/lib/base/collections';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { runChecks } from '@/lib/analysis/checks/run';
 import { contextOf } from '@/lib/analysis/checks/test-cases';
+import type { Command } from '@/lib/analysis/fixes/fix';
+import { kubectlFor } from '@/lib/analysis/fixes/kubectl';
+import type { Finding } from '@/lib/analysis/report/findings';
+import { groupBy, unique, uniqueBy } from '@/lib/base/collections';
 import {
+  binding,
   clientConfig,
   crd,
   mutating,
@@ -11,6 +15,7 @@ import {
   namespaceOwner,
   outside,
   podRule,
+  policy,
   rule,
   runningApp,
   validating,
@@ -18,9 +23,6 @@ import {
   version,
   webhook,
 } from '@/lib/model/examples/builders';
-import { kubectlFor } from '@/lib/analysis/fixes/kubectl';
-import type { Command } from '@/lib/analysis/fixes/fix';
-import type { Finding } from '@/lib/analysis/report/findings';
 import {
   objectKey,
   type ConfigurationObject,
@@ -303,11 +305,42 @@ test('a command that still holds the placeholder fails, and changes nothing', as
   expect(await Promise.all([object, orphan].map(stored))).toEqual(before);
 });
 
+const POD_TEMPLATE = {
+  metadata: { labels: { app: 'shop' } },
+  spec: { containers: [{ name: 'webhook', image: 'shop' }] },
+};
+
+const STAND_IN_WORKLOAD = [
+  { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'web' } },
+  {
+    apiVersion: 'v1',
+    kind: 'ServiceAccount',
+    metadata: { name: 'default', namespace: 'shop-system' },
+  },
+  {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'shop-webhook-0', namespace: 'shop-system' },
+    spec: POD_TEMPLATE.spec,
+  },
+  {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name: 'shop-webhook', namespace: 'shop-system' },
+    spec: { selector: { matchLabels: { app: 'shop' } }, template: POD_TEMPLATE },
+  },
+  policy('replica-limit', {
+    matchConstraints: { resourceRules: [rule()] },
+    validations: [{ expression: 'true' }],
+  }),
+  binding('replica-limits'),
+];
+
 test('the diagnostic command of every check runs', async () => {
   const kubectl = kubectlFor({ context: plane.context });
   const examples = CHECKS.map((check) => {
-    const { given = [], faulty, config } = check.example;
-    const context = { ...contextOf({ given: [...given, ...faulty], config }), kubectl };
+    const { given = [], faulty, config, counters } = check.example;
+    const context = { ...contextOf({ given: [...given, ...faulty], config, counters }), kubectl };
     return { ...context.snapshot, diagnose: runChecks([check], context).findings[0].diagnose };
   });
 
@@ -331,6 +364,7 @@ test('the diagnostic command of every check runs', async () => {
   );
   await plane.apply([
     ...standIns,
+    ...STAND_IN_WORKLOAD,
     ...crds.map(({ spec }) => crd({ kind: spec.names.kind, group: spec.group })),
   ]);
 

@@ -1,6 +1,8 @@
 import { load } from 'js-yaml';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { withoutOutcomes } from '@/e2e/support/coverage';
 import { CHECKS } from '@/lib/analysis/checks/registry';
+import type { Report } from '@/lib/analysis/report/report';
 import {
   crd,
   endpointSlice,
@@ -10,7 +12,6 @@ import {
   validator,
   version,
 } from '@/lib/model/examples/builders';
-import type { Report } from '@/lib/analysis/report/report';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
 import {
   startControlPlane,
@@ -36,19 +37,23 @@ const READABLE = ['discovery', ...CRDS.resources, ...CONFIGURATIONS.resources];
 let plane: ControlPlane;
 let limited: Account;
 
-async function json(command: string, { kubeconfig }: { kubeconfig: string }) {
+async function json(command: string, { kubeconfig }: { kubeconfig: string }, ...flags: string[]) {
   const { stdout, stderr } = await runHookscope([
     command,
     '-o',
     'json',
     '--kubeconfig',
     kubeconfig,
+    ...flags,
   ]);
   expect(stdout, stderr).not.toBe('');
   return JSON.parse(stdout);
 }
 
-const audit = (account: { kubeconfig: string }): Promise<Report> => json('audit', account);
+const OBSERVE = ['--observe', '1s'];
+
+const audit = (account: { kubeconfig: string }, ...flags: string[]): Promise<Report> =>
+  json('audit', account, ...flags);
 const idsIn = ({ findings }: Report) => findings.map(({ id }) => id);
 
 beforeAll(async () => {
@@ -75,9 +80,12 @@ beforeAll(async () => {
 
 afterAll(() => plane.stop());
 
-test("its coverage is the same as an administrator's", async () => {
-  const { rows } = await json('coverage', limited);
-  expect(rows).toEqual((await json('coverage', plane)).rows);
+test("its coverage is the same as an administrator's, with the outcome unknown", async () => {
+  const [{ rows }, full] = [await json('coverage', limited), await json('coverage', plane)];
+  expect(withoutOutcomes(rows)).toEqual(withoutOutcomes(full.rows));
+  expect(
+    rows.find(({ resource, version }) => resource === 'widgets' && version === 'v1'),
+  ).toMatchObject({ operations: { CREATE: { outcome: { result: 'unknown' } } } });
   expect(rows).toContainEqual(
     expect.objectContaining({
       resource: 'widgets',
@@ -94,10 +102,13 @@ test("its coverage is the same as an administrator's", async () => {
 test('it lists exactly the checks that it could not evaluate, and claims nothing for them', async () => {
   const report = await audit(limited);
   const blind = CHECKS.filter(({ inputs }) => inputs.some((input) => !READABLE.includes(input)));
-  expect(report.notEvaluated.filter(({ partial }) => !partial).map(({ check }) => check)).toEqual(
-    blind.map(({ id }) => id),
-  );
+  expect(
+    report.notEvaluated
+      .filter(({ partial, unrequested }) => !partial && !unrequested)
+      .map(({ check }) => check),
+  ).toEqual(blind.map(({ id }) => id));
   expect(report.notEvaluated.filter(({ partial }) => partial)).toMatchObject([
+    { check: 'calls-failing', reason: expect.stringContaining('events') },
     { check: 'owner-invalid', reason: expect.stringContaining('clusterroles') },
   ]);
   expect(report.findings.map(({ check }) => check)).toEqual([
@@ -108,12 +119,15 @@ test('it lists exactly the checks that it could not evaluate, and claims nothing
 });
 
 test('adding exactly the rules that the reasons name lets every check evaluate', async () => {
-  const { notEvaluated } = await audit(limited);
+  const { notEvaluated } = await audit(limited, ...OBSERVE);
   const named = new Set(notEvaluated.flatMap(({ reason }) => reason.match(/\{[^}]+\}/g) ?? []));
   const rules = [...named].map((text) => load(text) as RbacRule);
   expect(JSON.stringify(rules)).not.toMatch(/secrets|\*/);
 
-  const report = await audit(await plane.account('widened', [CONFIGURATIONS, CRDS, ...rules]));
+  const report = await audit(
+    await plane.account('widened', [CONFIGURATIONS, CRDS, ...rules]),
+    ...OBSERVE,
+  );
   expect(report.notEvaluated).toEqual([]);
   expect(idsIn(report)).toContain('service-without-endpoints:shop-system:shop-webhook');
   expect(idsIn(report)).toEqual(idsIn(await audit(plane)));

@@ -22,8 +22,10 @@ function total(series: string) {
 }
 
 beforeAll(async () => {
-  ({ findings } = JSON.parse((await runHookscope(['audit', '-o', 'json', ...SOURCE])).stdout));
   const config = join(folder, 'hookscope.yaml');
+  writeFileSync(config, 'version: 1');
+  const audit = await runHookscope(['audit', '-o', 'json', ...SOURCE, `--config=${config}`]);
+  ({ findings } = JSON.parse(audit.stdout));
   writeFileSync(
     config,
     JSON.stringify({ version: 1, accepted: [{ finding: findings[0].id, reason: 'Known' }] }),

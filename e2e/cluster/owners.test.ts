@@ -55,7 +55,7 @@ test('the invalid owners are reported, and the live ones are not', () => {
     Object.fromEntries(invalid.map(({ subjects, message }) => [subjects[0].name, message])),
   ).toEqual({
     missing: expect.stringContaining('does not exist'),
-    replaced: expect.stringContaining('has another uid'),
+    replaced: expect.stringContaining('a different uid'),
     terminating: expect.stringContaining('is being deleted'),
     namespaced: expect.stringContaining('namespaced kind'),
     'unknown-kind': expect.stringContaining('does not serve'),
@@ -63,7 +63,7 @@ test('the invalid owners are reported, and the live ones are not', () => {
 });
 
 test('only an owner of a kind that is never read is left unverified', () => {
-  expect(report.notEvaluated).toMatchObject([
+  expect(report.notEvaluated.filter(({ unrequested }) => !unrequested)).toMatchObject([
     {
       check: 'owner-invalid',
       reason: expect.stringContaining('PriorityClass system-node-critical'),

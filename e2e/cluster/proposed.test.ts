@@ -1,13 +1,14 @@
 // Each case previews manifests, applies them, and finds the preview in the API server.
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { NO_CONFIG } from '@/lib/model/config/config';
-import { against, proposing } from '@/lib/questions/diff/compare';
-import { diff } from '@/lib/questions/diff/diff';
-import * as make from '@/lib/model/examples/builders';
-import { VALID_CA } from '@/lib/model/examples/certificates';
+import { withoutOutcomes } from '@/e2e/support/coverage';
 import { analyse } from '@/lib/analysis/report/analysis';
 import { coverageDocument } from '@/lib/analysis/report/coverage-document';
 import { reportOf } from '@/lib/analysis/report/report';
+import { NO_CONFIG } from '@/lib/model/config/config';
+import * as make from '@/lib/model/examples/builders';
+import { VALID_CA } from '@/lib/model/examples/certificates';
+import { against, proposing } from '@/lib/questions/diff/compare';
+import { diff } from '@/lib/questions/diff/diff';
 import { clusterSources } from '@/lib/sources/cluster/cluster-source';
 import { parseUpload } from '@/lib/sources/files/read-manifests';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
@@ -51,12 +52,15 @@ async function observe() {
   return analyse(await source.read(), { config: NO_CONFIG, target: source.kubectl });
 }
 
-function outcomeOf(analysis) {
+/** Leaves out what depends on a backend's health, which a preview cannot know. */
+function settledFactsOf(analysis) {
   const { findings, webhooks } = reportOf(analysis);
   return {
     webhooks: webhooks.map(({ backend, ...settings }) => ({ ...settings, url: backend.url })),
     findings: findings.map(({ id, severity }) => `${severity} ${id}`),
-    rows: coverageDocument(analysis.snapshot).rows.filter(({ group }) => group.endsWith('.dev')),
+    rows: withoutOutcomes(
+      coverageDocument(analysis.snapshot).rows.filter(({ group }) => group.endsWith('.dev')),
+    ),
   };
 }
 
@@ -69,7 +73,7 @@ async function previewThenApply(manifests, flags, settle?) {
   await settle?.();
 
   const after = await observe();
-  expect(outcomeOf(preview.after)).toEqual(outcomeOf(after));
+  expect(settledFactsOf(preview.after)).toEqual(settledFactsOf(after));
   const predicted = diff(preview);
   expect(predicted.news).toEqual(diff(against(after, before.capture)).news);
   return {

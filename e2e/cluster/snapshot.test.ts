@@ -61,12 +61,12 @@ async function save(account) {
   return { file, text: stdout };
 }
 
-/** A snapshot is opened anywhere, so its commands name no kubeconfig or context. */
+/** A snapshot is opened anywhere, so it names no kubeconfig, context or flag for a live cluster. */
 async function documentOf(...args) {
   const { stdout } = await runHookscope([...args, '-o', 'json']);
   const neutral = (_, value) =>
     typeof value === 'string'
-      ? value.replace(/ --(kubeconfig|context)[ =]("[^"]*"|\S+)/g, '')
+      ? value.replace(/ --(kubeconfig|context)[ =]("[^"]*"|\S+)| Use --observe [^.]+\./g, '')
       : value;
   const { cluster, inputs, ...rest } = JSON.parse(stdout, neutral);
   const states = inputs.map(({ resource, state }) => `${resource} ${state}`);
@@ -99,7 +99,13 @@ it('holds no credential, and nothing of a workload but what checks read', async 
     apiVersion: 'apps/v1',
     kind: 'Deployment',
     metadata: { ...metadata, uid: expect.any(String) },
-    spec: { replicas: 1, template: { metadata: { labels: { app: 'shop' } }, spec: { containers: [{ name: expect.any(String) }] } } },
+    spec: {
+      replicas: 1,
+      template: {
+        metadata: { labels: { app: 'shop' } },
+        spec: { containers: [{ name: expect.any(String) }] },
+      },
+    },
   });
 });
 
