@@ -59,7 +59,11 @@ test('the matrix exports its rows, and a snapshot that opens again', async ({ pa
   const snapshot = await download(page, 'Snapshot');
   const audit = await runHookscope(['audit', '-o', 'json', '-f', '-'], { input: snapshot });
   const report = await (await fetch(`${url}/api/v1/report`)).json();
-  expect(JSON.parse(audit.stdout).findings).toEqual(report.findings);
+  // A snapshot holds neither the server's history nor its hookscope.yaml.
+  const fromCluster = report.findings
+    .filter(({ check }) => check !== 'requirement-unmet')
+    .map((finding) => ({ ...finding, since: undefined, beganUnseen: undefined }));
+  expect(JSON.parse(audit.stdout).findings).toEqual(fromCluster);
 
   await open(page, `${url}/diff`);
   await upload(page, 'snapshot.json', snapshot);

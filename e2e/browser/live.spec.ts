@@ -22,7 +22,7 @@ test('the offered patch covers a bypassed version', async ({ page, plane, serve,
     expect((await plane.request('POST', path, widget)).status).toBe(201);
     return backend.reviews.length;
   };
-  const { url } = await serve(['--kubeconfig', plane.kubeconfig]);
+  const { url } = await serve(['--kubeconfig', plane.kubeconfig, '--traffic-interval', '2s']);
   await open(page, `${url}/?cluster=test&cell=${WIDGETS}/v1beta1`);
   await expect(cell(page, WIDGETS, 'v1beta1')).toHaveAccessibleName(/create bypassed/);
   expect(await writeThroughBeta()).toBe(0);
@@ -36,8 +36,7 @@ test('the offered patch covers a bypassed version', async ({ page, plane, serve,
   expect(reloads).toBe(0);
 
   await open(page, `${url}/webhooks/widget.shop.acme.dev`);
-  await page.getByRole('button', { name: 'metrics' }).click();
-  await expect(page.getByRole('row', { name: /^Allowed [1-9]/ })).toBeVisible();
+  await expect(page.getByRole('main')).toContainText(/Calls\s*[1-9]/);
   await expectAccessible(page);
 
   const requests = plane.auditLog().filter(({ userAgent }) => userAgent === 'hookscope');

@@ -31,7 +31,9 @@ export interface NamespaceGroup {
 export interface Grouping {
   readonly groups: readonly NamespaceGroup[];
   /** Every namespace, in order of name. */
-  readonly members: readonly { readonly name: string; readonly group: NamespaceGroup }[];
+  readonly names: readonly string[];
+  /** Where in `names` the members of each group are. */
+  readonly positions: ReadonlyMap<NamespaceGroup, readonly number[]>;
 }
 
 type Probe = (namespace: string) => string;
@@ -118,14 +120,12 @@ const viewerFor = derived((snapshot: Snapshot, requirements: readonly Requiremen
 
 export const groupNamespaces = derived(
   (snapshot: Snapshot, requirements: readonly Requirement[]): Grouping => {
-    const view = viewerFor(snapshot, requirements);
-    const groups = new Map<string, NamespaceGroup>();
-    const members = snapshot.namespaces.map(view).map((namespace) => {
-      const group = groups.get(namespace.signature) ?? namespace;
-      groups.set(namespace.signature, group);
-      return { name: namespace.name, group };
-    });
-    return { groups: [...groups.values()], members };
+    const views = snapshot.namespaces.map(viewerFor(snapshot, requirements));
+    const alike = groupBy(views.entries(), ([, { signature }]) => signature);
+    const positions = new Map(
+      [...alike.values()].map((members) => [members[0][1], members.map(([position]) => position)]),
+    );
+    return { groups: [...positions.keys()], names: views.map(({ name }) => name), positions };
   },
 );
 
@@ -135,8 +135,13 @@ export const groupsSelectedBy = derived(
 );
 
 /** The names in some groups, in order. */
-export function namesIn({ members }: Grouping, groups: readonly NamespaceGroup[]): string[] {
-  if (groups.length === 0) return [];
-  const wanted = new Set(groups);
-  return members.filter(({ group }) => wanted.has(group)).map(({ name }) => name);
+export function namesIn(
+  { names, positions }: Grouping,
+  groups: readonly NamespaceGroup[],
+): string[] {
+  const isWanted = new Uint8Array(names.length);
+  for (const group of groups) {
+    for (const position of positions.get(group) ?? []) isWanted[position] = 1;
+  }
+  return groups.length > 0 ? names.filter((_, position) => isWanted[position]) : [];
 }
