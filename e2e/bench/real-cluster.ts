@@ -29,7 +29,7 @@ export async function benchRealCluster(): Promise<void> {
     const memory = (measure: string, megabytes: number): void =>
       report(measure, `${figure(megabytes)} MB`, megabytes / k.megabytes, 0.7, 'K');
 
-    time('Cold audit', audit.seconds, 0.4);
+    time('Cold audit', audit.seconds, 0.3);
     report('Cold audit', `${figure(audit.seconds)} s`, audit.seconds / r.seconds, 1.5, 'R');
     memory('Peak memory of audit', audit.megabytes);
     time('Start to first matrix', await firstMatrixSeconds(browser, plane), 0.3);

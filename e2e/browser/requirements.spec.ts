@@ -23,6 +23,7 @@ test('leads from the first screen to an unmet requirement, its export and back',
   expect(exported).not.toContain('pod-images');
 
   await page.getByRole('link', { name: 'Requirements', exact: true }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Requirements');
   await page.getByRole('searchbox', { name: 'Filter by namespace' }).fill('payments');
   const rows = page
     .getByRole('table', { name: 'Namespaces against requirements' })

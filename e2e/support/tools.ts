@@ -17,7 +17,8 @@ export const TOOLS = [
 export type Tool = (typeof TOOLS)[number];
 
 const DEFAULT_KUBE_VERSION = '1.34.3';
-const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The headless shell comes first: the full browser also draws its own toolbar for every page. */
+const CHROMIUM_NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'hookscope');
 
 function findIn(folders: readonly (string | undefined)[], name: string): string | undefined {
@@ -100,7 +101,7 @@ function installChromium(): string {
     isRoot() &&
     onPath('apt-get') &&
     run('apt-get', ['update', '-qq']) &&
-    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium']);
+    run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium-headless-shell']);
   if (!isInstalled) run('npx', ['playwright', 'install', 'chromium']);
 
   const path = findChromium();
