@@ -37,7 +37,7 @@ export async function startServer(options: ServerOptions): Promise<string> {
 
   const gate = await createGate(auth, site, log);
   const server = await listen(site.host, options.port);
-  const signal = stopOnSignals(server, log);
+  const stopping = stopOnSignals(server, log);
   // First, so that the clusters load while Next.js does.
   startRuntime({
     sources,
@@ -47,7 +47,7 @@ export async function startServer(options: ServerOptions): Promise<string> {
     shared,
     publicUrl: site.publicUrl?.origin,
     log,
-    signal,
+    signal: stopping.signal,
   });
 
   const dashboard = loadDashboard(server);
@@ -56,11 +56,15 @@ export async function startServer(options: ServerOptions): Promise<string> {
   // On loopback, compressing takes longer than sending.
   if (!shared) server.on('request', ({ headers }) => delete headers['accept-encoding']);
   server.on('request', guard({ site, gate, dashboard, log: requestLog }));
-  await dashboard;
+  await dashboard.catch((error: unknown) => {
+    stopping.abort();
+    server.close().closeAllConnections();
+    throw error;
+  });
   return localUrl(site.host, (server.address() as AddressInfo).port);
 }
 
-function stopOnSignals(server: Server, log: Logger): AbortSignal {
+function stopOnSignals(server: Server, log: Logger): AbortController {
   const stopping = new AbortController();
   const stop = (signal: NodeJS.Signals): void => {
     log.info({ signal }, 'stopping');
@@ -69,5 +73,5 @@ function stopOnSignals(server: Server, log: Logger): AbortSignal {
     setTimeout(() => process.exit(0), GRACE_MS);
   };
   process.once('SIGTERM', stop).once('SIGINT', stop);
-  return stopping.signal;
+  return stopping;
 }
