@@ -1,11 +1,11 @@
 // Real controllers meet real failures, and nobody pastes anything.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
-import { namespace, podRule, validator } from '@/lib/model/examples/builders';
+import { mutating, namespace, podRule, validator, webhook } from '@/lib/model/examples/builders';
 import { startServiceBackend } from '../support/backend';
 import { createAuthority } from '../support/certificates';
 import { startControlPlane, type ControlPlane } from '../support/control-plane';
-import { cell, expectAccessible, open, paste, test } from './fixtures';
+import { cell, expectAccessible, open, test } from './fixtures';
 
 const TENANT = { tier: 'tenant' };
 const verdictOn = (page: Page) => page.getByRole('region', { name: 'Verdict' });
@@ -127,6 +127,14 @@ test('the way out of an outage is one click away, and lets the pods through', as
   lasting,
 }) => {
   const { plane, backend } = await startTenant(lasting);
+  // It fails first, so no Event names the validator behind it.
+  const inFront = {
+    name: 'pod.shop.acme.dev',
+    clientConfig: backend.clientConfig(),
+    rules: [podRule()],
+  };
+  await plane.apply(mutating([webhook(inFront)]));
+  await expect.poll(() => tryPod(plane).then(() => backend.reviews.length)).toBeGreaterThan(3);
   const { url } = await serve(['--kubeconfig', plane.kubeconfig]);
   await open(page, url);
   await backend.stop();
@@ -139,9 +147,12 @@ test('the way out of an outage is one click away, and lets the pods through', as
     /connection refused.*Reported by replicaset-controller/,
   );
   await expectAccessible(page);
-  expect(await paste(plane, page.getByRole('listitem', { name: /^Exclude/ }))).toMatchObject({
-    code: 0,
-  });
+  const commands = await page
+    .getByRole('listitem', { name: /^Exclude/ })
+    .getByRole('group', { name: 'Command', exact: true })
+    .allInnerTexts();
+  expect(commands).toHaveLength(2);
+  expect(await plane.shell(commands.join(' && '))).toMatchObject({ code: 0 });
   await expect.poll(() => tryPod(plane)).toBe(201);
 });
 

@@ -11,6 +11,7 @@ import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Check, CheckContext, Observation } from './check';
 import { onManagedCluster } from './managed-clusters';
 import { mergeExplained } from './merge-explained';
+import { withImpliedFailures } from './observed/implied';
 import { SEVERITIES } from './severity';
 
 export interface CheckFinding extends Omit<Observation, 'key'> {
@@ -98,7 +99,7 @@ export function runChecks(checks: readonly Check[], context: CheckContext): Chec
     checks,
     context,
     results.flatMap((result) => result.findings.toSorted((a, b) => compareText(a.id, b.id))),
-  ).map((finding) => onManagedCluster(snapshot, finding));
+  ).map((finding) => onManagedCluster(snapshot, withImpliedFailures(context, finding)));
   return {
     findings: SEVERITIES.flatMap((severity) =>
       findings.filter((finding) => finding.severity === severity),

@@ -15,6 +15,10 @@ export function hasConversion(api: ApiResource): api is Converted {
   return api.conversion !== undefined;
 }
 
+export const convertedResources = derived(({ resources }: Snapshot) =>
+  resources.filter(hasConversion),
+);
+
 export function backendOfCallee(callee: Callee): Backend {
   return isWebhook(callee) ? callee.backend : callee.conversion;
 }

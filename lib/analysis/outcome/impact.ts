@@ -9,7 +9,7 @@ import {
 import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { groupBy, unique } from '@/lib/base/collections';
 import { resultKeeper } from '@/lib/base/memoize';
-import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
+import type { ApiResource, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { failsOpen, isAlwaysRefused, outcomeOf } from './outcome';
 
 /** Worst first. */
@@ -41,6 +41,20 @@ export function impactOn(
     (cell) => cell.webhooks.some(isFailedCall) && passesUnchecked(snapshot, cell, webhooks),
   );
   return isUnchecked ? 'unchecked' : undefined;
+}
+
+/** The API server reports one failure at a time, so these would be next. */
+export function brokenInSameChain(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  resource?: ApiResource,
+): Webhook[] {
+  const neighbours = callsOf(snapshot, webhook)
+    .filter(({ cell }) => !resource || cell.endpoint.api === resource)
+    .flatMap(({ cell }) => cell.webhooks.filter(isCall).map((entry) => entry.webhook));
+  return unique(neighbours).filter(
+    (other) => other !== webhook && failingWebhooks(snapshot).has(other),
+  );
 }
 
 /** The cells that call any of these webhooks, by the name of their endpoint. */

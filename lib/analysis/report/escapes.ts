@@ -10,6 +10,7 @@ import {
   failOpenStep,
   type Step,
 } from '@/lib/analysis/fixes/way-out';
+import { brokenInSameChain } from '@/lib/analysis/outcome/impact';
 import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { groupBy, unique, uniqueBy, type NonEmpty } from '@/lib/base/collections';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
@@ -19,7 +20,7 @@ import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 const MAX_WEBHOOKS = 4;
 const MAX_NAMESPACES = 10;
 
-/** Those that Events blame come first, and then those that see pods. */
+/** Those that Events blame and those that would refuse the same requests next. Failing that, all. */
 function refusersOf(snapshot: Snapshot, { subjects, failures }: CheckFinding): Webhook[] {
   const webhooks = webhooksAmong(snapshot, subjects).filter(
     (webhook) =>
@@ -30,9 +31,14 @@ function refusersOf(snapshot: Snapshot, { subjects, failures }: CheckFinding): W
   const blamed = webhooks.filter(({ webhook }) =>
     failures?.blocked.some((each) => each.webhook === webhook),
   );
+  const blocked = failures?.resources.flatMap((name) => lookup(snapshot).resources.get(name) ?? []);
+  const next = blamed.flatMap((webhook) =>
+    (blocked ?? []).flatMap((resource) => brokenInSameChain(snapshot, webhook, resource)),
+  );
+  const inTheWay = unique([...blamed, ...next.filter((webhook) => webhooks.includes(webhook))]);
   const seesPods = (webhook: Webhook): number =>
     Number(namedResources(snapshot, webhook).some(({ name }) => name === 'pods'));
-  return (blamed.length > 0 ? blamed : webhooks)
+  return (blamed.length > 0 ? inTheWay : webhooks)
     .sort((a, b) => seesPods(b) - seesPods(a))
     .slice(0, MAX_WEBHOOKS);
 }

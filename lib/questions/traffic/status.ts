@@ -19,6 +19,8 @@ export interface CallStatus {
 interface Evidence {
   readonly health: Health;
   readonly isFailing: boolean;
+  /** It is failing only because others on its connection are. */
+  readonly isImplied: boolean;
   /** A finding tells of failures, which may be over or a namesake's. */
   readonly isReported: boolean;
   readonly hasNamesakes: boolean;
@@ -39,6 +41,7 @@ function lately(intervals: readonly Interval[], readAt = ''): CallCounts {
 
 function judgeCalls({
   isFailing,
+  isImplied,
   isReported,
   hasNamesakes,
   intervals,
@@ -53,6 +56,8 @@ function judgeCalls({
       message: `${failuresIn(recent)} of ${calls} failed`,
     };
   }
+  if (isImplied)
+    return { state: 'failing', message: 'calls to other webhooks at its address fail' };
   if (isFailing) return { state: 'failing', message: 'calls fail' };
   if (isReported) return { state, message: 'failed calls were reported' };
   if (!intervals) return { state: 'unobserved', message: 'calls could not be observed' };

@@ -7,6 +7,7 @@ import {
   type Callee,
 } from '@/lib/analysis/evidence/callee';
 import { failingConversions, failingWebhooks } from '@/lib/analysis/evidence/failing';
+import { impliedFailuresOf } from '@/lib/analysis/evidence/same-connection';
 import { healthOf } from '@/lib/analysis/health/backend';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { groupBy } from '@/lib/base/collections';
@@ -61,6 +62,7 @@ export function trafficOf(snapshot: Snapshot, callee: Callee): Calls {
     isFailing: isWebhook(callee)
       ? failingWebhooks(snapshot).has(callee)
       : failingConversions(snapshot).has(callee),
+    isImplied: impliedFailuresOf(snapshot).has(callee),
     isReported: callFailuresOf(snapshot).has(callee),
     hasNamesakes: namesakes > 0,
     intervals: isKnown && state === 'synced' ? intervals : undefined,

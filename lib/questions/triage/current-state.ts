@@ -1,15 +1,11 @@
-import { callsOf, isCall } from '@/lib/analysis/coverage/coverage';
 import { infoOn, isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { callFailuresOf, isFailingNow } from '@/lib/analysis/evidence/call-failures';
-import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { healthOf, isDown } from '@/lib/analysis/health/backend';
-import { unique } from '@/lib/base/collections';
 import { clockTime } from '@/lib/base/words';
 import {
   backendUrl,
   isAt,
-  type ApiResource,
   type Backend,
   type Snapshot,
   type Webhook,
@@ -75,18 +71,4 @@ export function webhookState(
     state: today.state === 'broken' ? 'broken' : 'unknown',
     message: `${moved} ${today.message}`,
   };
-}
-
-/** The API server reports one failure at a time, so these would be next. */
-export function brokenInSameChain(
-  snapshot: Snapshot,
-  webhook: Webhook,
-  resource?: ApiResource,
-): Webhook[] {
-  const neighbours = callsOf(snapshot, webhook)
-    .filter(({ cell }) => !resource || cell.endpoint.api === resource)
-    .flatMap(({ cell }) => cell.webhooks.filter(isCall).map((entry) => entry.webhook));
-  return unique(neighbours).filter(
-    (other) => other !== webhook && failingWebhooks(snapshot).has(other),
-  );
 }

@@ -7,6 +7,7 @@ import { mayHaveStaticWebhooks } from '@/lib/analysis/evidence/static-manifests'
 import { showCrd, showEndpoints } from '@/lib/analysis/fixes/diagnostics';
 import type { FixContext } from '@/lib/analysis/fixes/remedies';
 import { cureStep, wayOut, type Step } from '@/lib/analysis/fixes/way-out';
+import { brokenInSameChain } from '@/lib/analysis/outcome/impact';
 import { envelopeOf, type Envelope } from '@/lib/analysis/report/analysis';
 import { own } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
@@ -22,7 +23,7 @@ import {
   type Snapshot,
   type WebhookRef,
 } from '@/lib/model/snapshot/snapshot';
-import { backendState, brokenInSameChain, webhookState, type CurrentState } from './current-state';
+import { backendState, webhookState, type CurrentState } from './current-state';
 import { errorsIn, type PastedError } from './pasted-errors';
 import { mayBeNoWebhook, suspectsFor } from './suspects';
 

@@ -3,6 +3,7 @@ import { webhooksAmong } from '@/lib/analysis/checks/subjects';
 import { callFailuresOf } from '@/lib/analysis/evidence/call-failures';
 import { isWebhook } from '@/lib/analysis/evidence/callee';
 import { failureReportsOf } from '@/lib/analysis/evidence/reports';
+import { onSameConnection } from '@/lib/analysis/evidence/same-connection';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf } from '@/lib/analysis/report/findings';
 import { sortBy, uniqueBy } from '@/lib/base/collections';
@@ -25,7 +26,10 @@ function telltaleCounters(analysis: Analysis, counters: readonly Counters[]): Co
   const { snapshot } = analysis;
   const slow = auditOf(analysis).findings.filter(({ check }) => check === 'calls-slow');
   const callees = [
-    ...callFailuresOf(snapshot).keys(),
+    ...[...callFailuresOf(snapshot).keys()].flatMap((callee) => [
+      callee,
+      ...onSameConnection(snapshot, callee),
+    ]),
     ...failureReportsOf(snapshot).flatMap((report) => report.callees),
     ...slow.flatMap(({ subjects }) => webhooksAmong(snapshot, subjects)),
   ];

@@ -94,7 +94,7 @@ export const callsFailing: Check = {
     severity:
       'Critical. A warning once the webhook or its backend has changed since the last failure. It ends when the counters show only successes since, or 20 minutes after the last Event.',
     meaning:
-      "The API server cannot call a `Fail` webhook or a conversion webhook. An Event of the last 20 minutes or a standing condition says so, or the API server's counters show 3 failures and 5% of calls in 5 minutes. A denial is not a failure. Where another finding explains the failures, they appear as its evidence instead, and `--check calls-failing` shows that finding. An accepted warning explains nothing.",
+      "The API server cannot call a `Fail` webhook or a conversion webhook. An Event of the last 20 minutes or a standing condition says so, or the API server's counters show 3 failures and 5% of calls in 5 minutes. A denial is not a failure. If the connection itself fails, other webhooks with the same address and caBundle count as failing too, unless one is seen to succeed. Where another finding explains the failures, they appear as its evidence instead, and `--check calls-failing` shows that finding. An accepted warning explains nothing.",
     impact:
       'Matching requests are refused. Controllers cannot create pods, deployments stall, and namespaces stay terminating.',
     diagnosis:

@@ -113,17 +113,19 @@ export function observedFailures(failures: NonEmpty<CallFailure>): ObservedFailu
   };
 }
 
+export function isAmong(subjects: readonly Subject[], callee: Callee): boolean {
+  return subjects.some((subject) =>
+    isWebhook(callee) ? isAbout(subject, callee) : !subject.webhook && subject.name === callee.name,
+  );
+}
+
 /** Undefined if no call to any of these is seen to fail. */
 export function failuresAbout(
   snapshot: Snapshot,
   subjects: readonly Subject[],
 ): ObservedFailures | undefined {
   const [first, ...others] = [...callFailuresOf(snapshot).values()].filter(({ callee }) =>
-    subjects.some((subject) =>
-      isWebhook(callee)
-        ? isAbout(subject, callee)
-        : !subject.webhook && subject.name === callee.name,
-    ),
+    isAmong(subjects, callee),
   );
   return first && observedFailures([first, ...others]);
 }
