@@ -87,14 +87,17 @@ export function ChangeCard({
       ))}
       <EffectList effects={effects} />
       <ul className="space-y-1.5 empty:hidden">
-        {findings.map(({ id, tone, label }) => (
-          <li key={id} className="flex items-baseline gap-3">
+        {findings.map(({ id, tone, label, message }) => (
+          <li key={id} className="flex items-baseline gap-x-3 gap-y-1 max-sm:flex-col">
             <span className="w-18 shrink-0">
               <Badge tone={tone}>{label}</Badge>
             </span>
-            <AppLink href={links.finding(id)} className="link name">
-              {id}
-            </AppLink>
+            <div className="min-w-0">
+              <AppLink href={links.finding(id)} className="link name">
+                {id}
+              </AppLink>
+              {label === 'New' && <p className="line-clamp-2 wrap-anywhere">{message}</p>}
+            </div>
           </li>
         ))}
       </ul>

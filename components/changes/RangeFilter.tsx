@@ -53,7 +53,7 @@ export function RangeFilter({ range }: { range?: Pick<ChangesView, 'from' | 'to'
   const exported = { cluster, at, subject, from: range?.from, to, format: 'markdown' };
   return (
     <div className="flex flex-wrap items-center gap-2">
-      <UrlInput name="subject" label="Subject" placeholder="Webhook, backend, author or finding" />
+      <UrlInput name="subject" label="Subject" placeholder="Filter by name or author" />
       <select
         aria-label="Range"
         className="control"

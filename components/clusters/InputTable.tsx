@@ -15,7 +15,7 @@ const TONES: Record<InputState, Tone> = {
   error: 'critical',
 };
 
-export function InputNote({ message, staleSince }: Input): ReactNode {
+export function InputNote({ state, message, staleSince }: Input): ReactNode {
   return (
     <>
       {staleSince && (
@@ -23,18 +23,30 @@ export function InputNote({ message, staleSince }: Input): ReactNode {
           Last current <Ago time={staleSince} />.{' '}
         </>
       )}
-      {message}
+      {message ?? (state === 'absent' && 'This cluster does not serve it.')}
     </>
   );
 }
 
+/** What was read is one line, so that what was not stands out. */
 export function InputTable({ inputs }: { inputs: readonly Input[] }): ReactNode {
+  const synced = inputs.filter(({ state, message }) => state === 'synced' && !message);
+  const rows = [
+    ...inputs
+      .filter((input) => !synced.includes(input))
+      .map((input) => ({ ...input, names: [input.resource] })),
+    ...synced
+      .slice(0, 1)
+      .map((input) => ({ ...input, names: synced.map(({ resource }) => resource) })),
+  ];
   return (
     <Table
       label="Inputs"
-      rows={inputs}
+      rows={rows}
       columns={{
-        Input: ({ resource }) => <span className="font-mono text-sm">{resource}</span>,
+        Input: ({ names }) => (
+          <span className="block max-w-xl font-mono text-sm">{names.join(', ')}</span>
+        ),
         State: ({ state }) => <Badge tone={TONES[state]}>{state.replace('-', ' ')}</Badge>,
         Note: (input) => (
           <span className="text-muted">

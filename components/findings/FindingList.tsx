@@ -30,7 +30,7 @@ export function FindingList({ title, findings, level, areResolved }: Props): Rea
         {findings.map((finding) => (
           <li
             key={finding.id}
-            className={`relative flex gap-3 px-3 py-2.5 hover:bg-raised/50 ${finding.accepted || areResolved ? 'text-muted' : ''}`}
+            className={`relative flex gap-x-3 gap-y-1 max-sm:flex-col px-3 py-2.5 hover:bg-raised/50 ${finding.accepted || areResolved ? 'text-muted' : ''}`}
           >
             <span className="w-18 shrink-0">
               {areResolved ? (

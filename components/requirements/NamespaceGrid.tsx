@@ -16,7 +16,7 @@ export function NamespaceGrid({ requirements, rows, omittedRows }: RequirementsV
         <table className="listing" aria-label={label}>
           <thead>
             <tr>
-              <th scope="col" className="sticky left-0 bg-surface">
+              <th scope="col" className="sticky left-0">
                 Namespaces
               </th>
               {requirements.map(({ name }) => (

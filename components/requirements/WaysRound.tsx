@@ -26,7 +26,7 @@ const STATUSES = {
 
 const REQUIREMENT_COLUMN = {
   Requirement: ({ requirement = '' }: Way) => (
-    <AppLink href={links.requirement(requirement)} className="link name">
+    <AppLink href={links.requirement(requirement)} className="link name whitespace-nowrap">
       {requirement}
     </AppLink>
   ),

@@ -28,10 +28,10 @@ export function Header({ viewer }: { viewer?: string }): ReactNode {
         )}
         <Search />
       </div>
-      <div className="order-3 ml-auto flex items-center gap-1.5 py-0.5 xl:-ml-2">
+      <div className="-ml-2 flex items-center gap-1.5">
         <button
           type="button"
-          className="control px-2"
+          className="control px-2 max-sm:hidden"
           aria-label="Switch between light and dark"
           onClick={toggleTheme}
         >

@@ -1,6 +1,7 @@
 'use client';
 
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { FindingList } from '@/components/findings/FindingList';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
@@ -8,7 +9,7 @@ import { isTooLong, TOO_LONG } from '@/lib/analysis/errors/limit';
 import { isDnsLabel } from '@/lib/base/names';
 import { postJson } from '@/lib/client/api';
 import { usePastedError } from '@/lib/client/pasted-error';
-import { useAnswer } from '@/lib/client/queries';
+import { useAnswer, useView } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { Triage } from '@/lib/questions/triage/triage';
 import { useChoices } from './choices';
@@ -66,6 +67,12 @@ function Answer({ error }: { error: string }): ReactNode {
   );
 }
 
+/** Hookscope may have the answer before anything is pasted. */
+function FailingNow(): ReactNode {
+  const { data } = useView('findings', { severity: 'critical' });
+  return <FindingList title="Failing now" findings={data?.findings ?? []} />;
+}
+
 export function TriagePage(): ReactNode {
   const linked = useUrlQuery().error;
   const [pasted, setPasted] = usePastedError();
@@ -87,6 +94,7 @@ export function TriagePage(): ReactNode {
       lead="Paste an error from kubectl, Helm, Argo CD, an Event or a log, or all of kubectl get events -A -o yaml. It is not stored, logged or put in a link."
     >
       <ErrorBox text={text} onEdit={edit} />
+      {!error && <FailingNow />}
       {isRefused && <Notice tone="warning">{TOO_LONG}</Notice>}
       {error && !isRefused && <Answer key={error} error={error} />}
     </Page>

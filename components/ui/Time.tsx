@@ -36,7 +36,7 @@ function Age({ time }: { time: string }): ReactNode {
 /** In UTC, as the logs and Events beside it are. */
 export function Timestamp({ time }: { time: string }): ReactNode {
   return (
-    <time dateTime={time} className="whitespace-nowrap tabular-nums">
+    <time dateTime={time} className="whitespace-nowrap">
       {fullTime(time)}
     </time>
   );

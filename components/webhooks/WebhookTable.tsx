@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { groupBy } from '@/lib/base/collections';
-import { count } from '@/lib/base/words';
+import { capitalize, count } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { WebhookLine } from '@/lib/present/views/webhooks';
 import type { Counting } from '@/lib/questions/traffic/counting';
@@ -17,27 +17,16 @@ function Row({ line, counting }: { line: WebhookLine; counting: Counting }): Rea
   const { type, configuration, guards, failurePolicy, matchPolicy, namesakes, severity } = line;
   return (
     <tr>
-      <td className="min-w-72">
-        <AppLink href={links.webhook(line)} className="link name block py-0.5 leading-5">
+      <td className="min-w-52">
+        <AppLink href={links.webhook(line)} className="link name block leading-6">
           {line.webhook}
         </AppLink>
-        <span className="text-sm wrap-anywhere text-muted">
-          <AppLink
-            href={links.configuration(type, configuration)}
-            className="inline-block py-1 leading-4 hover:underline"
-          >
-            {type}, in {configuration}
-          </AppLink>{' '}
-          · guards {guards}
-          {namesakes > 0 && ` · shares its counters with ${count(namesakes, 'namesake')}`}
-        </span>
-      </td>
-      <td>
-        {failurePolicy}
-        <span
-          className={`block text-sm ${matchPolicy === 'Exact' ? 'font-semibold' : 'text-muted'}`}
-        >
-          {matchPolicy}
+        <span className="block text-sm wrap-anywhere text-muted">
+          {capitalize(type)} · {failurePolicy} ·{' '}
+          {matchPolicy === 'Exact' && <strong className="font-semibold text-ink">Exact · </strong>}
+          guards {guards}
+          {namesakes > 0 &&
+            ` · in ${configuration}, and shares its counters with ${count(namesakes, 'namesake')}`}
         </span>
       </td>
       <td>
@@ -53,6 +42,21 @@ function Row({ line, counting }: { line: WebhookLine; counting: Counting }): Rea
         )}
       </td>
     </tr>
+  );
+}
+
+function Configurations({ lines }: { lines: readonly WebhookLine[] }): ReactNode {
+  const homes = groupBy(lines, ({ type, configuration }) =>
+    links.configuration(type, configuration),
+  );
+  return (
+    <span className="flex flex-wrap gap-x-3 font-normal">
+      {[...homes].map(([href, [{ type, configuration }]]) => (
+        <AppLink key={href} href={href} className="leading-6 wrap-anywhere hover:underline">
+          {configuration} ({type})
+        </AppLink>
+      ))}
+    </span>
   );
 }
 
@@ -73,7 +77,6 @@ export function WebhookTable({
           <thead>
             <tr>
               <th scope="col">Webhook</th>
-              <th scope="col">Policies</th>
               <th scope="col">State</th>
               <TrafficHeadings measures={MEASURES} />
               <th scope="col">Findings</th>
@@ -84,11 +87,12 @@ export function WebhookTable({
               <tr>
                 <th
                   scope="rowgroup"
-                  colSpan={MEASURES.length + 4}
+                  colSpan={MEASURES.length + 3}
                   className="border-t border-line bg-page whitespace-normal"
                 >
                   <span className="name mr-2 font-semibold text-ink">{backend}</span>{' '}
                   <span className="font-normal">{lines[0].endpoints}</span>
+                  <Configurations lines={lines} />
                 </th>
               </tr>
               {lines.map((line) => (

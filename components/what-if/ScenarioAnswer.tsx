@@ -14,6 +14,21 @@ const TONES: Record<WhatIfAnswer['state'], Tone> = {
   unaffected: 'good',
 };
 
+/** The worst come first, and the next section must stay within reach. */
+const SHOWN = 5;
+
+function Sentences({ label, items }: { label: string; items: readonly string[] }): ReactNode {
+  return (
+    <ul aria-label={label} className="divide-y divide-line">
+      {items.map((item, index) => (
+        <li key={index} className="px-3 py-2 wrap-anywhere">
+          {item}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function ScenarioAnswer({
   state,
   message,
@@ -29,13 +44,15 @@ export function ScenarioAnswer({
       </section>
       {sections.map(({ title, items }) => (
         <Section key={title} title={title}>
-          <ul aria-label={title} className="card divide-y divide-line">
-            {items.map((item, index) => (
-              <li key={index} className="px-3 py-2 wrap-anywhere">
-                {item}
-              </li>
-            ))}
-          </ul>
+          <div className="card">
+            <Sentences label={title} items={items.slice(0, SHOWN)} />
+            {items.length > SHOWN && (
+              <details className="border-t border-line">
+                <summary className="px-3 py-2 text-muted">{items.length - SHOWN} more</summary>
+                <Sentences label={`${title}, continued`} items={items.slice(SHOWN)} />
+              </details>
+            )}
+          </div>
         </Section>
       ))}
       {effects.length > 0 && (

@@ -40,10 +40,11 @@ export function SinglePointList({ ranked, omitted, unknown }: SinglePoints): Rea
               <div>
                 <p className={stopsPods ? 'font-semibold' : ''}>{message}</p>
                 <p className="text-muted">
-                  Takes down {listOf(backends, 3)}.{' '}
+                  Takes down {listOf(backends, 2)}.{' '}
                   {stuck.length > 0 && (
                     <span className="text-warning">
-                      {listOf(stuck, 3)} could not come back unaided.
+                      {backends.length > 1 ? `${stuck.length} of them` : 'It'} could not come back
+                      unaided.
                     </span>
                   )}
                 </p>

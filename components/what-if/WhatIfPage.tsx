@@ -1,16 +1,20 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { AppLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
-import { usePageView } from '@/lib/client/queries';
+import { useClusterStatus, usePageView } from '@/lib/client/queries';
+import { links } from '@/lib/model/links/links';
 import { ColdStart } from './ColdStart';
 import { ScenarioAnswer } from './ScenarioAnswer';
 import { ScenarioForm } from './ScenarioForm';
 import { SinglePointList } from './SinglePointList';
 
 export function WhatIfPage(): ReactNode {
+  const { findings, acceptedCritical } = useClusterStatus() ?? {};
+  const hasOutage = Boolean(findings?.critical) || Boolean(acceptedCritical);
   return (
     <Page
       title="What if"
@@ -20,6 +24,15 @@ export function WhatIfPage(): ReactNode {
         {({ choices, answer, problem, overview }) => (
           <>
             <ScenarioForm {...choices} />
+            {hasOutage && (
+              <Notice tone="info" title="Some requests are being refused already.">
+                They are left out here.{' '}
+                <AppLink href={links.findings({ severity: 'critical' })} className="link underline">
+                  See what is failing
+                </AppLink>
+                .
+              </Notice>
+            )}
             {problem && (
               <div role="alert">
                 <Notice tone="warning">{problem}</Notice>

@@ -1,4 +1,4 @@
-import { groupBy, haveSameItems, type NonEmpty } from '@/lib/base/collections';
+import { groupBy, haveSameItems, unique, type NonEmpty } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/words';
 import { distanceOf, type RequirementGap } from './judgement';
@@ -7,6 +7,7 @@ import { distanceOf, type RequirementGap } from './judgement';
 export interface GapSummary extends Pick<RequirementGap, 'reason' | 'guard' | 'message' | 'fix'> {
   /** As `CREATE and UPDATE of pods (v1)`. */
   readonly requests: readonly string[];
+  readonly resources: readonly string[];
   readonly namespaces: readonly string[];
 }
 
@@ -26,7 +27,16 @@ export const summarizeGaps = memoize((gaps: readonly RequirementGap[]): GapSumma
     }
     return alike.map((same) => {
       const [{ reason, guard, message, fix, namespaces }] = same;
-      return { reason, guard, message, fix, namespaces, requests: describeRequests(same) };
+      const resources = unique(same.map(({ resource }) => resource));
+      return {
+        reason,
+        guard,
+        message,
+        fix,
+        namespaces,
+        resources,
+        requests: describeRequests(same),
+      };
     });
   }),
 );
@@ -41,7 +51,9 @@ export function describeWhere({ requests, namespaces }: GapSummary): string {
 }
 
 export function describeGap(gap: GapSummary): string {
-  return `${describeWhere(gap)} can pass unchecked. ${gap.message}`;
+  const requests =
+    gap.requests.length > 1 ? [`Some requests for ${listOf(gap.resources, 3)}`] : gap.requests;
+  return `${describeWhere({ ...gap, requests })} can pass unchecked. ${gap.message}`;
 }
 
 /** Whether some requests get past now that did not before, or miss their guard by more. */

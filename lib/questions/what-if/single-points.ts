@@ -35,6 +35,7 @@ export interface SinglePoint {
   readonly loss: string;
   /** Larger things that take down the same backends: its node, or its zone. */
   readonly within: readonly string[];
+  /** Most missed first. */
   readonly backends: readonly string[];
   readonly message: string;
   readonly stopsPods: boolean;
@@ -125,7 +126,7 @@ function candidatesIn(snapshot: Snapshot): Candidate[] {
   const each = [...groupBy(hosted, ({ loss }) => lossText(loss)).values()]
     .map((alike) => ({
       loss: alike[0].loss,
-      backends: unique(alike.map(({ backend }) => backend)),
+      backends: unique(alike.toSorted((a, b) => b.weight - a.weight).map(({ backend }) => backend)),
       worst: Math.max(...alike.map(({ weight }) => weight)),
       total: sumOf(alike, ({ weight }) => weight),
     }))
