@@ -69,7 +69,9 @@ function GuardName({ name, configuration, binding }: ReportedGuard): ReactNode {
   if (configuration === undefined) {
     return (
       <>
-        <AppLink href={links.policy(name, 'validating')} className="link name">{name}</AppLink>{' '}
+        <AppLink href={links.policy(name, 'validating')} className="link name">
+          {name}
+        </AppLink>{' '}
         <span className="text-muted">policy, binding {binding}</span>
       </>
     );

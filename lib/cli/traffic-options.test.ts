@@ -1,7 +1,12 @@
 import { expect, it } from 'vitest';
 import { parseDuration } from './traffic-options';
 
-it.each([['500ms', 500], ['1.5s', 1500], ['1m30s', 90_000], ['1h', 3_600_000]])('reads %s', (text, duration) => {
+it.each([
+  ['500ms', 500],
+  ['1.5s', 1500],
+  ['1m30s', 90_000],
+  ['1h', 3_600_000],
+])('reads %s', (text, duration) => {
   expect(parseDuration(text)).toBe(duration);
 });
 

@@ -18,7 +18,8 @@ import { knowsBindings } from './policies';
 import { defineView } from './view';
 
 export interface SearchResult {
-  readonly kind: 'Resource' | 'Webhook' | 'Policy' | 'Configuration' | 'Service' | 'Check' | 'Requirement';
+  readonly kind:
+    'Resource' | 'Webhook' | 'Policy' | 'Configuration' | 'Service' | 'Check' | 'Requirement';
   readonly label: string;
   readonly detail: string;
   readonly href: string;

@@ -11,6 +11,14 @@ it('spreads calls over their time, and tells a gap from a lull', () => {
     { ...NO_CALLS, ...period(0, 2), calls: 10 },
     { ...NO_CALLS, ...period(4, 5), calls: 10, failed: 1 },
   ];
-  const traffic = { since: time(0), readAt: time(5), observed: [period(0, 3), period(4, 5)], counters: [{ ...counted, intervals }] };
-  expect(plotsOf(traffic, counted, 5)).toEqual({ calls: [50, 50, 0, null, 100], failures: [0, 0, 0, null, 100] });
+  const traffic = {
+    since: time(0),
+    readAt: time(5),
+    observed: [period(0, 3), period(4, 5)],
+    counters: [{ ...counted, intervals }],
+  };
+  expect(plotsOf(traffic, counted, 5)).toEqual({
+    calls: [50, 50, 0, null, 100],
+    failures: [0, 0, 0, null, 100],
+  });
 });
