@@ -56,8 +56,9 @@ function judgeCalls({
       message: `${failuresIn(recent)} of ${calls} failed`,
     };
   }
-  if (isImplied)
+  if (isImplied) {
     return { state: 'failing', message: 'calls to other webhooks at its address fail' };
+  }
   if (isFailing) return { state: 'failing', message: 'calls fail' };
   if (isReported) return { state, message: 'failed calls were reported' };
   if (!intervals) return { state: 'unobserved', message: 'calls could not be observed' };
