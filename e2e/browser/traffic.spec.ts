@@ -8,7 +8,7 @@ import { expectAccessible, open, test } from './fixtures';
 test('webhooks sort by their traffic, and the order is in the URL', async ({ page, serve }) => {
   await open(page, `${(await serve(['--demo'])).url}/webhooks`);
   const table = page.getByRole('table', { name: 'Admission webhooks' });
-  const first = table.getByRole('link').first();
+  const first = table.locator('a[href^="/webhooks/"]').first();
   await expect(first).toHaveText('inject.mesh.acme.dev');
   await expectAccessible(page);
 
