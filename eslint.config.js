@@ -57,6 +57,11 @@ const INPUT_OUTPUT = {
   message: 'Analysis takes no network or disk.',
 };
 
+const WHOLE_OF_ZOD = {
+  selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier[imported.name="z"]',
+  message: 'Write `import * as z`, or every command loads all of zod and its translations.',
+};
+
 function onlyFrom(folders) {
   return {
     regex: `^@/(?!package.json$|lib/(${folders.join('|')})(/|$))`,
@@ -90,6 +95,7 @@ export default defineConfig(
       eqeqeq: 'error',
       curly: ['error', 'multi-line'],
       'no-nested-ternary': 'error',
+      'no-restricted-syntax': ['error', WHOLE_OF_ZOD],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
@@ -121,6 +127,7 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'fetch', 'process', 'performance'],
       'no-restricted-syntax': [
         'error',
+        WHOLE_OF_ZOD,
         {
           selector:
             'NewExpression[callee.name="Date"][arguments.length=0], MemberExpression[object.name="Date"][property.name="now"]',

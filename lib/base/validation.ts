@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from './errors';
 
 /** Parses outside data, or fails with its place and the first field that is wrong. */

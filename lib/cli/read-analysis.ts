@@ -16,21 +16,28 @@ export async function readCapture(source: Source, { observe }: SourceOptions): P
   return { ...(await source.read()), traffic };
 }
 
-/** Reads the one source of a command that answers once and exits. */
-export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
+/** Opens the one source of a command that answers once and exits. A cluster is not read yet. */
+export async function openAnalysis(options: SourceOptions): Promise<() => Promise<Analysis>> {
   const config = await openConfig(options);
   const [source, ...others] = await openSources(options, { demoFallback: false });
   if (!source || others.length > 0) {
     throw new UserError('This command reads one cluster. Give --context once.');
   }
 
-  const [capture, { analyse }] = await Promise.all([
-    readCapture(source, options),
-    import('@/lib/analysis/report/analysis'),
-  ]);
-  requireInputs(capture, REQUIRED_INPUTS);
-  return analyse(capture, {
-    config: configFor(source, config),
-    target: source.kubectl ?? PLACEHOLDER_TARGET,
-  });
+  return async () => {
+    const [capture, { analyse }] = await Promise.all([
+      readCapture(source, options),
+      import('@/lib/analysis/report/analysis'),
+    ]);
+    requireInputs(capture, REQUIRED_INPUTS);
+    return analyse(capture, {
+      config: configFor(source, config),
+      target: source.kubectl ?? PLACEHOLDER_TARGET,
+    });
+  };
+}
+
+export async function readAnalysis(options: SourceOptions): Promise<Analysis> {
+  const read = await openAnalysis(options);
+  return read();
 }

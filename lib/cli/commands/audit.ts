@@ -5,7 +5,7 @@ import { UserError } from '@/lib/base/errors';
 import { listOf, nearMatches } from '@/lib/base/words';
 import { applyGate, withGateOptions, type GateOptions } from '@/lib/cli/gate';
 import { outputOption, print } from '@/lib/cli/output';
-import { readAnalysis } from '@/lib/cli/read-analysis';
+import { openAnalysis } from '@/lib/cli/read-analysis';
 import { collect, withSourceOptions, type SourceOptions } from '@/lib/cli/source-options';
 import { observeOption } from '@/lib/cli/traffic-options';
 import type { Exported } from '@/lib/present/exports/caveats';
@@ -60,9 +60,10 @@ async function audit(options: AuditOptions): Promise<void> {
     const { auditFleet } = await import('@/lib/cli/audit-fleet');
     return auditFleet(options, await loadReporter(options));
   }
+  const read = await openAnalysis({ ...options, keepGoing: true });
   // The checks load while the cluster answers.
   const [analysis, reportFor, { REPORT_FORMATS }, { requireKnownTeam }] = await Promise.all([
-    readAnalysis({ ...options, keepGoing: true }),
+    read(),
     loadReporter(options),
     import('@/lib/present/exports/formats'),
     import('@/lib/analysis/report/teams'),

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sortBy } from '@/lib/base/collections';
 import { refOf, WEBHOOK_TYPES, webhookKey, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import {
