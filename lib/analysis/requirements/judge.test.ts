@@ -146,6 +146,24 @@ it.each([
     ['match-condition a'],
   ],
   [
+    'a condition on the name of a deleted Namespace, after a resource that has none',
+    hooks({
+      ...when("!has(request.namespace) || request.namespace != 'b'"),
+      rules: [make.podRule({ resources: ['nodes', 'namespaces'], operations: ['DELETE'] })],
+    }),
+    { resources: ['nodes', 'namespaces'], operations: ['DELETE'] },
+    ['match-condition b'],
+  ],
+  [
+    'a condition on the name that holds for only one operation',
+    hooks({
+      ...when("request.operation == 'CREATE' || request.namespace.startsWith('a')"),
+      rules: [make.podRule({ operations: ['CREATE', 'UPDATE'] })],
+    }),
+    { operations: ['CREATE', 'UPDATE'] },
+    ['match-condition b'],
+  ],
+  [
     'a condition and its negation',
     hooks(when("request.name == 'x'"), when("!(request.name  ==  'x')")),
     {},

@@ -2,6 +2,7 @@
 // one member stands for each.
 import { endpointName } from '@/lib/analysis/admission/endpoints';
 import { requirementsOf, selects } from '@/lib/analysis/admission/labels';
+import { isNamespaceObject } from '@/lib/analysis/admission/request';
 import type { RuleMatch } from '@/lib/analysis/admission/verdict';
 import type { Cell } from '@/lib/analysis/coverage/coverage';
 import { groupBy, unique } from '@/lib/base/collections';
@@ -41,6 +42,8 @@ type Probe = (namespace: string) => string;
 /** With no function, ordering, sum or escape, an expression can only compare a name with its literals. */
 const COMPUTES = /[<>+\\]|\b(?!has\b|in\b)\w+\s*\(/;
 const READS_ENDPOINT = /kind|resource|apiVersion/i;
+/** Any other part of a request may differ from one operation to the next. */
+const READS_MORE_THAN_NAMESPACE = /object|request(?!\.namespace\b)/i;
 
 function probeOf(
   guard: Guard,
@@ -70,8 +73,9 @@ function probesFor(snapshot: Snapshot, pairs: readonly { cell: Cell; guard: Guar
       const { expression } = condition;
       const where = READS_ENDPOINT.test(expression)
         ? [endpointName(endpoint), endpoint.version, match.sent.version]
-        : [endpoint.api.namespaced];
-      const key = JSON.stringify([expression, guard.subject.failurePolicy, operation, where]);
+        : [endpoint.api.namespaced, isNamespaceObject({ endpoint, operation })];
+      const when = READS_MORE_THAN_NAMESPACE.test(expression) && operation;
+      const key = JSON.stringify([expression, guard.subject.failurePolicy, when, where]);
       if (!probes.has(key)) probes.set(key, probeOf(guard, condition, cell, match));
     }
   }
