@@ -1,5 +1,5 @@
 // Mirrors k8s.io/apiserver: admission/plugin/webhook/predicates/rules and generic.ShouldCallHook.
-import { groupBy, unique } from '@/lib/base/collections';
+import { unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/words';
 import { apiVersionOf, type Operation } from '@/lib/model/snapshot/objects';
@@ -49,14 +49,18 @@ function matchesButForVersion(rule: Rule, endpoint: Endpoint, operation: Operati
 
 type Numbered = readonly [ruleIndex: number, rule: Rule];
 
-const rulesByResource = memoize((rules: readonly Rule[]) => {
-  const entries = [...rules.entries()].flatMap((numbered) =>
-    unique(numbered[1].resources.map((entry) => splitResource(entry).resource)).map((resource) => ({
-      resource,
-      numbered,
-    })),
-  );
-  return groupBy(entries, ({ resource }) => resource);
+/** Each list is in the order of the rules, and includes those for `*`. */
+const rulesByResource = memoize((rules: readonly Rule[]): Map<string, Numbered[]> => {
+  const byResource = new Map<string, Numbered[]>([['*', []]]);
+  for (const numbered of rules.entries()) {
+    const named = numbered[1].resources.map((entry) => splitResource(entry).resource);
+    for (const resource of named.includes('*') ? [...byResource.keys()] : unique(named)) {
+      const earlier = byResource.get(resource) ?? [...(byResource.get('*') ?? [])];
+      earlier.push(numbered);
+      byResource.set(resource, earlier);
+    }
+  }
+  return byResource;
 });
 
 /** Below this many, looking at each rule is quicker than an index. */
@@ -65,8 +69,8 @@ const MANY_RULES = 8;
 /** In their order, and at least those that name the resource. A policy engine may write thousands. */
 function rulesNear(rules: readonly Rule[], { resource }: Endpoint): Iterable<Numbered> {
   if (rules.length < MANY_RULES) return rules.entries();
-  const found = [resource, '*'].flatMap((name) => rulesByResource(rules).get(name) ?? []);
-  return unique(found.map(({ numbered }) => numbered)).sort(([a], [b]) => a - b);
+  const byResource = rulesByResource(rules);
+  return byResource.get(resource) ?? byResource.get('*') ?? [];
 }
 
 /** A quick first test: whether any rule names this resource, subresource and operation. */
