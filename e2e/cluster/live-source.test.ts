@@ -290,6 +290,28 @@ describe('watching', () => {
     expect(watched.latest().discovery).toBe(before.discovery);
   });
 
+  test('a Deployment is followed into and out of what a backend selects', async () => {
+    await create(plane, CONFIGURATIONS, configuration('a', ['default/hook']));
+    await create(plane, DEPLOYMENTS, deployment('canary'));
+    await create(plane, SERVICES, {
+      ...service('second'),
+      spec: { selector: { track: 'second' }, ports: [{ port: 443 }] },
+    });
+    await create(plane, CONFIGURATIONS, configuration('b', ['default/second']));
+    const watched = watch(sourceFor(plane.kubeconfig, { heartbeat: 60_000 }));
+    await watched.healthy();
+    await sleep(1000);
+    const canary = () => watched.object('Deployment/default/canary');
+    const patch = (spec) => plane.request('PATCH', `${DEPLOYMENTS}/canary`, { spec });
+
+    await patch({ replicas: 3 });
+    await patch({ template: { metadata: { labels: { track: 'second' } } } });
+    await expect.poll(canary).toMatchObject({ spec: { replicas: 3 } });
+
+    await patch({ template: { metadata: { labels: { track: null } } } });
+    await expect.poll(canary).toBeUndefined();
+  });
+
   test('an idle cluster is published again with a newer observedAt', async () => {
     const watched = watch(sourceFor(plane.kubeconfig, { heartbeat: 100, republish: 500 }));
     await watched.healthy();

@@ -7,7 +7,7 @@ import { INPUT_KINDS, isKnown, type Input, type ObjectInput } from '@/lib/model/
 import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
 import type { FeedContext } from './feed';
 import { inputStateOf } from './input-state';
-import { ObjectFeed } from './object-feed';
+import { ObjectFeed, type Holder } from './object-feed';
 import type { Sieve } from './object-store';
 import { requestPath, type Selection } from './selection';
 
@@ -30,8 +30,12 @@ const watchesIn = derived((referrals: Referrals, scope: Scope<ClusterObject>) =>
   scope.watches(referrals),
 );
 
+const keepsFor = derived((referrals: Referrals, scope: Scope<ClusterObject>) =>
+  scope.keeps(referrals),
+);
+
 const keptOf = derived((referrals: Referrals, scope: Scope<ClusterObject>, objects: Objects) =>
-  objects.filter(scope.keeps(referrals)),
+  objects.filter(keepsFor(referrals, scope)),
 );
 
 const keepJoined = resultKeeper<Objects>();
@@ -44,7 +48,8 @@ function join(lists: readonly Objects[]): Objects {
 const hasListed = ({ currentAt }: ObjectFeed): boolean => currentAt !== undefined;
 
 /** Runs the feeds that one input's scope calls for. */
-export class InputReader {
+export class InputReader implements Holder {
+  keeps: Holder['keeps'] = () => true;
   private wanted = new Map<string, ObjectFeed>();
   /** No longer wanted, but running until their replacements have listed. */
   private retiring = new Map<string, ObjectFeed>();
@@ -60,14 +65,21 @@ export class InputReader {
     return [...this.wanted.values(), ...this.retiring.values()];
   }
 
+  held(key: string): ClusterObject | undefined {
+    return this.feeds()
+      .find((feed) => feed.objects.get(key))
+      ?.objects.get(key);
+  }
+
   /** Starts and stops feeds to follow the referrals, and reads what they hold so far. */
   read(version: string, referrals: Referrals): Reading {
     const { scope } = INPUT_KINDS[this.name];
     const narrowed = scope === 'whole-cluster' ? undefined : scope;
     const watches = narrowed ? this.watchesFor(referrals, narrowed) : EVERYWHERE;
+    if (narrowed) this.keeps = keepsFor(referrals, narrowed);
     this.follow(
       watches.map((watch) => ({ input: this.name, version, ...watch })),
-      narrowed?.bound && { ...narrowed.bound, keeps: narrowed.keeps(referrals) },
+      narrowed?.bound && { ...narrowed.bound, keeps: this.keeps },
     );
 
     // A single read waits for the replacements, since it has no later chance.
@@ -103,7 +115,10 @@ export class InputReader {
     this.wanted = new Map(
       selections.map((selection) => {
         const key = requestPath(selection, { revision: selection.revision });
-        return [key, running.get(key) ?? this.startFeed(selection, sieve)];
+        return [
+          key,
+          running.get(key) ?? new ObjectFeed(this.context, selection, this, sieve).start(),
+        ];
       }),
     );
     const isListing = [...this.wanted.values()].some(
@@ -115,13 +130,5 @@ export class InputReader {
       if (isListing && hasListed(feed)) this.retiring.set(key, feed);
       else feed.stop();
     }
-  }
-
-  private startFeed(selection: Selection, sieve?: Sieve): ObjectFeed {
-    const heldElsewhere = (key: string): ClusterObject | undefined =>
-      this.feeds()
-        .find((feed) => feed.objects.get(key))
-        ?.objects.get(key);
-    return new ObjectFeed(this.context, selection, heldElsewhere, sieve).start();
   }
 }

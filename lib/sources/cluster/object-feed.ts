@@ -28,6 +28,14 @@ function isSameButForLastWrite(a: KubeObject, b: KubeObject): boolean {
   return isDeepStrictEqual(untimed(a), untimed(b));
 }
 
+/** What the reader of an input tells each of its feeds. */
+export interface Holder {
+  /** Lets an object keep its identity when it moves from one feed to another. */
+  held(key: string): ClusterObject | undefined;
+  /** Whether the object would be in a capture now. */
+  keeps(object: ClusterObject): boolean;
+}
+
 /** The trimmed objects of one selection: a paged list, then one watch after another. */
 export class ObjectFeed extends Feed {
   objects = new ObjectStore();
@@ -38,8 +46,7 @@ export class ObjectFeed extends Feed {
   constructor(
     context: FeedContext,
     private readonly selection: Selection,
-    /** Lets an object keep its identity when it moves here from another feed. */
-    private readonly heldElsewhere: (key: string) => ClusterObject | undefined,
+    private readonly holder: Holder,
     private readonly sieve?: Sieve,
   ) {
     super(context);
@@ -112,11 +119,12 @@ export class ObjectFeed extends Feed {
     this.confirm();
     if (type === 'BOOKMARK') return;
 
-    const hasChanged =
-      type === 'DELETED'
-        ? this.objects.delete(objectKey(object))
-        : this.objects.put(this.trim(object));
-    if (hasChanged) this.context.onChange();
+    const before = this.objects.get(objectKey(object));
+    const after = type === 'DELETED' ? undefined : this.trim(object);
+    const hasChanged = after ? this.objects.put(after) : this.objects.delete(objectKey(object));
+    // The others are held only in case something comes to refer to them.
+    const isKept = [before, after].some((each) => each && this.holder.keeps(each));
+    if (hasChanged && isKept) this.context.onChange();
   }
 
   /** Gives the object that is already known, if nothing that matters has changed. */
@@ -127,7 +135,7 @@ export class ObjectFeed extends Feed {
     const typed = { ...item, apiVersion: apiVersionOf({ group, version }), kind };
     const trimmed = trimObject(typed as ClusterObject);
     const key = objectKey(trimmed);
-    const known = this.objects.get(key) ?? this.heldElsewhere(key);
+    const known = this.objects.get(key) ?? this.holder.held(key);
     if (known && isSameButForLastWrite(known, trimmed)) return known;
     return this.context.isInFleet ? withSharedParts(trimmed) : trimmed;
   }
