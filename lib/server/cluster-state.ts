@@ -7,6 +7,7 @@ import type { InputState } from '@/lib/model/snapshot/input-state';
 import { isTrouble } from '@/lib/model/snapshot/snapshot';
 import type { AsOf, ClusterHistory } from '@/lib/questions/changes/history';
 import { MAX_ENTRIES, type Timeline } from '@/lib/questions/changes/timeline';
+import { ownTurn } from '@/lib/sources/own-turn';
 import type { Source } from '@/lib/sources/source';
 import { Reader } from './history/reader';
 import { Recorder } from './history/recorder';
@@ -122,7 +123,7 @@ export function createClusterState(
     logInputChanges(log, capture, next);
     see(next, Date.now());
     onChange();
-    recording ??= setTimeout(catchUp, RECORD_DELAY_MS).unref();
+    recording ??= setTimeout(() => void ownTurn().then(() => catchUp()), RECORD_DELAY_MS).unref();
   }, signal);
 
   return {
