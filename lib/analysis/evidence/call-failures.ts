@@ -26,6 +26,9 @@ export interface CallFailure {
   readonly easedBy?: 'webhook-changed' | 'backend-changed' | 'some-succeeded';
 }
 
+/** A lone success, or less than this share, may be calls that were read before their failures. */
+const MIN_SUCCESS_SHARE = 0.01;
+
 export function isFailingNow({ isAmbiguous, easedBy }: CallFailure): boolean {
   return !isAmbiguous && !easedBy;
 }
@@ -65,6 +68,13 @@ function failingRun(callee: Callee, recent: readonly Interval[]): readonly Inter
     return [];
   }
   return recent.slice(recent.findIndex((interval) => failuresOf(callee, interval) > 0));
+}
+
+/** The first interval may begin before the fault, so its successes tell nothing. */
+function succeedsAtTimes(callee: Callee, [, ...later]: readonly Interval[]): boolean {
+  const calls = sumOf(later, (interval) => interval.calls);
+  const succeeded = calls - sumOf(later, (interval) => failuresOf(callee, interval));
+  return succeeded > 1 && succeeded >= MIN_SUCCESS_SHARE * calls;
 }
 
 /** The failures may be older than the window. */
@@ -143,7 +153,7 @@ function failureOf(
     },
     first,
     last,
-    isPartial: run.length > 1 && run.slice(1).some((each) => failuresOf(callee, each) < each.calls),
+    isPartial: succeedsAtTimes(callee, run),
     isAmbiguous:
       reports.length > 0 ? reports.every(({ callees }) => callees.length > 1) : suspects.length > 1,
     easedBy:

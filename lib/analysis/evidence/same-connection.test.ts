@@ -11,6 +11,7 @@ import { failingWebhooks } from './failing';
 
 const [BLAMED, NEXT, OTHER] = ['widget.shop.acme.dev', 'pod.shop.acme.dev', 'other.shop.acme.dev'];
 const WRONG_CA = 'tls: failed to verify certificate: x509: certificate signed by unknown authority';
+const ALL_FAILED = { calls: 10, failed: 10 };
 
 function analysisOf({ cause = WRONG_CA, others = {}, counted = [] } = {}) {
   const elsewhere = (path) => clientConfig({ path, ...others });
@@ -32,6 +33,16 @@ it.each([
   ['a wrong CA', {}, [BLAMED, NEXT, OTHER]],
   ['a timeout, which may be one handler', { cause: 'context deadline exceeded' }, [BLAMED]],
   ['another caBundle', { others: { caBundle: `${VALID_CA}\n` } }, [BLAMED]],
+  [
+    'one call read before its failure',
+    { counted: [counters([ALL_FAILED, { calls: 21, failed: 20 }, ALL_FAILED])] },
+    [BLAMED, NEXT, OTHER],
+  ],
+  [
+    'successes among the failures',
+    { counted: [counters([ALL_FAILED, { calls: 21, failed: 15 }, ALL_FAILED])] },
+    [BLAMED],
+  ],
   [
     'a success on the connection',
     { counted: [counters([{ calls: 1 }], { name: OTHER })] },

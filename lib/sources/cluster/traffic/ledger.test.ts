@@ -2,15 +2,15 @@ import { expect, it } from 'vitest';
 import { NO_CALLS, totalOf } from '@/lib/model/snapshot/call-counts';
 import { EMPTY_LEDGER, MAX_INTERVALS, runningServers, withReading } from './ledger';
 
-/** Each reading is [second, the second at which its process started, calls so far]. */
+/** Each reading is [second, the second at which its process started, calls so far, failures so far]. */
 function ledgerOf(readings, from = EMPTY_LEDGER) {
-  return readings.reduce((ledger, [at, started, calls]) => {
+  return readings.reduce((ledger, [at, started, calls, failed = 0]) => {
     const totals = new Map(
       calls
         ? [
             [
               'mutating/a',
-              { ...NO_CALLS, type: 'mutating', name: 'a', calls, totalSeconds: calls / 2 },
+              { ...NO_CALLS, type: 'mutating', name: 'a', calls, failed, totalSeconds: calls / 2 },
             ],
           ]
         : [],
@@ -30,6 +30,8 @@ it.each([
   ['a restarted one started at zero', [[100, 1, 50], [130, 120, 70]], [70], 'synced'],
   ['a total that falls starts afresh', [[100, 1, 50], [130, 1, 5], [160, 1, 7]], [2], 'synced'],
   ['calls of a long gap are not recent', [[100, 1, 50], [130, 1, 51], [900, 1, 99]], [1], 'loading'],
+  ['a call that shows after its failure is no success', [[100, 1, 50], [130, 1, 62, 13], [160, 1, 63, 13]], [13], 'synced'],
+  ['nor does it hide a real one', [[100, 1, 50], [130, 1, 62, 13], [160, 1, 64, 13], [190, 1, 65, 13]], [13, 1, 1], 'synced'],
   ['old calls are forgotten', [[100, 1, 50], [130, 1, 51], [2000, 1, 60], [2030, 1, 62]], [2], 'synced'],
 ])('%s', (_, readings, calls, state) => {
   const ledger = ledgerOf(readings);

@@ -6,11 +6,16 @@ import type { ReadFailure } from '@/lib/sources/cluster/failure';
 import type { CounterReading } from './read-counters';
 import { MAX_NAMES } from './scan-metrics';
 
+interface Baseline extends Pick<CounterReading, 'at' | 'totals'> {
+  /** By key, the calls that have been counted and that `totals` does not show yet. */
+  readonly earlyCalls?: ReadonlyMap<string, number>;
+}
+
 export interface Ledger {
   readonly traffic: Traffic;
   readonly firstReadAt?: number;
   /** The latest reading of each API server process, oldest first. */
-  readonly latest: readonly CounterReading[];
+  readonly latest: readonly (CounterReading & Baseline)[];
 }
 
 export const EMPTY_LEDGER: Ledger = {
@@ -24,21 +29,29 @@ export const MAX_INTERVALS = 72;
 const EXACT_INTERVALS = 12;
 const MAX_PROCESSES = 16;
 
-type Baseline = Pick<CounterReading, 'at' | 'totals'>;
-
 const timeOf = (at: number): string => new Date(at).toISOString();
 
-/** A series appears with its first call, so one that was missing stood at zero. */
-function growthOf(now: CallCounts, before: CallCounts = NO_CALLS): CallCounts {
+/**
+ * The series are not gathered at one instant, so a failure can show before its call does. That call
+ * is then counted early, or the next reading would take it for a success.
+ */
+function growthOf(
+  baseline: Baseline,
+  key: string,
+  now: CallCounts,
+): CallCounts & { readonly early: number } {
+  // A series appears with its first call, so one that was missing stood at zero.
+  const before = baseline.totals.get(key) ?? NO_CALLS;
   const failed = now.failed - before.failed;
   const failedOpen = now.failedOpen - before.failedOpen;
   const denied = now.denied - before.denied;
-  // The series are not gathered at one instant, so a failure can show before its call does.
-  const calls = Math.max(now.calls - before.calls, failed + failedOpen + denied);
+  const shown = Math.max(0, now.calls - before.calls - (baseline.earlyCalls?.get(key) ?? 0));
+  const calls = Math.max(shown, failed + failedOpen + denied);
   const within = now.within.map((quicker, bucket) => quicker - (before.within[bucket] ?? 0));
   const milliseconds = Math.round(1000 * ((now.totalSeconds ?? 0) - (before.totalSeconds ?? 0)));
   return {
     calls,
+    early: calls - shown,
     failed,
     failedOpen,
     denied,
@@ -100,12 +113,19 @@ function withCalls(
   const period = { from: timeOf(before.at), until: timeOf(reading.at) };
   const byKey = indexBy(counters, countersKey);
   for (const [key, totals] of reading.totals) {
-    const growth = growthOf(totals, before.totals.get(key));
+    const { early, ...growth } = growthOf(before, key, totals);
     if (growth.calls === 0) continue;
     const intervals = [...(byKey.get(key)?.intervals ?? []), { ...growth, ...period }];
     byKey.set(key, { type: totals.type, name: totals.name, intervals: bounded(intervals) });
   }
   return [...byKey.values()];
+}
+
+function earlyCallsIn(reading: CounterReading, before: Baseline): Baseline['earlyCalls'] {
+  const all = [...reading.totals].map(
+    ([key, now]) => [key, growthOf(before, key, now).early] as const,
+  );
+  return new Map(all.filter(([, early]) => early > 0));
 }
 
 /** The new period ends last, and swallows those that it touches. */
@@ -125,10 +145,11 @@ export function withReading(
   const others = ledger.latest.filter(
     (each) => each.startedAt !== startedAt && at - each.at < Math.max(KEPT_MS, longestInterval),
   );
-  const latest = [...others, reading].slice(-MAX_PROCESSES);
+  const before = baselineFor(ledger, reading);
+  const earlyCalls = before && earlyCallsIn(reading, before);
+  const latest = [...others, { ...reading, earlyCalls }].slice(-MAX_PROCESSES);
   const firstReadAt = ledger.firstReadAt ?? at;
 
-  const before = baselineFor(ledger, reading);
   if (!before || at - before.at > longestInterval) {
     const isCurrent =
       ledger.traffic.state === 'synced' &&
