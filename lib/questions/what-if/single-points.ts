@@ -148,15 +148,15 @@ function judge(analysis: Analysis, { loss, within, backends }: Candidate): Singl
   const sides = { before, after: buildSnapshot(applyLosses(analysis, [loss]), before) };
   const { writes, clauses } = harmedWrites(sides);
   if (!clauses.refused) return undefined;
+  const recoveries = recoveriesOf(sides);
   return {
     loss: lossText(loss),
     within: within.map(lossText),
-    backends,
+    // Those that refuse nothing do not rank a loss, but they go down with it.
+    backends: unique([...backends, ...recoveries.map(({ backend }) => backend)]),
     message: `${capitalize(clauses.refused)}.`,
     stopsPods: writes.some(stopsPods),
-    stuck: recoveriesOf(sides)
-      .filter(({ comesBack }) => comesBack === 'no')
-      .map(({ backend }) => backend),
+    stuck: recoveries.filter(({ comesBack }) => comesBack === 'no').map(({ backend }) => backend),
   };
 }
 

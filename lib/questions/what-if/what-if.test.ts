@@ -268,6 +268,21 @@ describe('single points of failure', () => {
     expect(ranked[0].message).toBe('Pods could not be created in tenant.');
   });
 
+  it('lists every backend that goes down, those that fail open last', () => {
+    const { ranked } = singlePointsOf(
+      analysis([
+        ...app('ash', ['n1'], { failurePolicy: 'Ignore' }),
+        ...app('box', ['n1']),
+        ...app('cob', ['n1']),
+      ]),
+    );
+    expect(ranked.find(({ loss }) => loss === 'node/n1').backends).toEqual([
+      'box-system/box-webhook',
+      'cob-system/cob-webhook',
+      'ash-system/ash-webhook',
+    ]);
+  });
+
   it('says what it cannot see', () => {
     const { ranked, unknown } = singlePointsOf(analysis([validator()], { forbidden: ['nodes'] }));
     expect(ranked).toEqual([]);

@@ -46,11 +46,11 @@ function touchedCells({ before, after }: Sides): Cell[] {
   ]).filter(({ endpoint }) => lookup(after).resources.has(endpoint.api.name));
 }
 
-function whereOf(after: Snapshot, claims: readonly Claim[]): string {
+function whereOf(after: Snapshot, claims: readonly Claim[], every = 'every'): string {
   if (!claims.every(({ namespaced }) => namespaced)) return '';
   const namespaces = unique(claims.flatMap((claim) => claim.namespaces ?? [])).sort();
   if (namespaces.length === 0) return ' in the namespaces that are selected';
-  if (namespaces.length === after.namespaces.length) return ' in every namespace';
+  if (namespaces.length === after.namespaces.length) return ` in ${every} namespace`;
   // A tenant's name says more than the name of a namespace that every cluster has.
   const isStandard = (name: string): number => Number(/^(kube-.*|default|.*-system)$/.test(name));
   return inNamespaces(namespaces.toSorted((a, b) => isStandard(a) - isStandard(b)));
@@ -118,7 +118,7 @@ function summarize(after: Snapshot, claims: readonly Claim[]): string | undefine
     const [who, where] = allPods.length > 0 ? ['pods', allPods] : ['some pods', pods];
     const rest = resources.filter((name) => name.split('/')[0] !== 'pods');
     const also = rest.length > 0 ? `, and writes to ${everydayFirst(rest)} would be refused` : '';
-    return `${who} could not be created${whereOf(after, where)}${also}`;
+    return `${who} could not be created${whereOf(after, where, 'any')}${also}`;
   }
   const writes = claims.some(({ certain }) => certain) ? 'writes' : 'some writes';
   const places = unique(claims.map((claim) => whereOf(after, [claim])));
