@@ -17,7 +17,7 @@ export function FleetFindings({
     <Section title={title}>
       <ul aria-label={title} className="card divide-y divide-line">
         {items.map((finding) => (
-          <li key={finding.id} className="flex gap-3 px-3 py-2.5">
+          <li key={finding.id} className="flex gap-x-3 gap-y-1 px-3 py-2.5 max-sm:flex-col">
             <span className="w-18 shrink-0">
               <SeverityBadge severity={finding.severity} />
             </span>

@@ -16,15 +16,21 @@ export function MissingSubject({
   record,
   isPage = true,
 }: Missing & { isPage?: boolean }): ReactNode {
+  const related = (
+    <FindingList
+      title={`Firing ${useAtParameter() ? 'then' : 'now'} on the same objects`}
+      findings={firing}
+    />
+  );
+  // What happened comes first, unless something still needs attention.
+  const isUrgent = firing.some(({ severity }) => severity !== 'info');
   return (
     <Placeholder title={missing} isPage={isPage}>
       <p className="wrap-anywhere">{explanation}</p>
       <div className="space-y-4 pt-2 text-left text-ink empty:hidden">
-        <FindingList
-          title={`Firing ${useAtParameter() ? 'then' : 'now'} on the same objects`}
-          findings={firing}
-        />
+        {isUrgent && related}
         {record && <FindingHistory {...record} />}
+        {!isUrgent && related}
       </div>
       <ul className="space-y-1.5 pt-2">
         {suggestions.map(({ label, href }) => (

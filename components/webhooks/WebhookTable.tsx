@@ -18,7 +18,10 @@ function Row({ line, counting }: { line: WebhookLine; counting: Counting }): Rea
   return (
     <tr>
       <td className="min-w-52">
-        <AppLink href={links.webhook(line)} className="link name block leading-6">
+        <AppLink
+          href={links.webhook(line)}
+          className="link name block leading-6 max-sm:w-48 max-sm:wrap-anywhere max-sm:whitespace-normal"
+        >
           {line.webhook}
         </AppLink>
         <span className="block text-sm wrap-anywhere text-muted">
