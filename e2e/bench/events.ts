@@ -17,7 +17,8 @@ import { startMockApiServer, type MockApiServer, type Stored } from './mock-api-
 
 const STORED = 100_000;
 const PER_SECOND = 1000;
-const STORM_SECONDS = 20;
+/** Of each half. The heap takes about a minute to reach its working size. */
+const STORM_SECONDS = 80;
 
 function failure(index: number): Stored {
   const [namespace, time] = [`tenant${index % 500}`, new Date().toISOString()];
