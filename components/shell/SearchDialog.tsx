@@ -43,6 +43,13 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const failure = text && !isError && results.length === 0 ? search.error : null;
   const isEnterWaiting = useRef(false);
 
+  // Left to itself, cmdk can end with nothing selected when one list replaces another.
+  const [choice, setChoice] = useState<{ value: string; among: unknown }>();
+  const chosen = choice?.among === search.data ? choice?.value : undefined;
+  const best = results.find(({ href }) => href === chosen) ?? results[0];
+  const withoutResults = failure ? 'retry' : 'triage';
+  const selected = best?.href ?? (isAwaited ? '' : withoutResults);
+
   useEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector('input')?.focus();
@@ -74,6 +81,8 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
       <Command
         label="Search"
         shouldFilter={false}
+        value={selected}
+        onValueChange={(value) => setChoice({ value, among: search.data })}
         onKeyDown={(event) => {
           isEnterWaiting.current = event.key === 'Enter' && isAwaited;
           if (isEnterWaiting.current) event.preventDefault();
@@ -94,9 +103,8 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
           </p>
         )}
         <Command.List label="Results" className="max-h-[55vh] overflow-auto p-1.5">
-          {results.map(({ kind, label, detail, href }, rank) => (
-            // With the rank in the key, a new best match becomes the selected one.
-            <Command.Item key={`${rank} ${href}`} value={href} onSelect={go} className={ITEM}>
+          {results.map(({ kind, label, detail, href }) => (
+            <Command.Item key={href} value={href} onSelect={go} className={ITEM}>
               <span className="w-22 shrink-0 text-sm text-muted">{kind}</span>
               <span className="name">{label}</span>
               <span className="ml-auto truncate text-sm text-muted">{detail}</span>

@@ -166,6 +166,24 @@ test('a quick Enter in search waits for the hits of the whole text', async ({ pa
   await expect(page).toHaveTitle(/^pods\/v1\/exec · Matrix/);
 });
 
+test('the best hit is selected when its list replaces another', async ({ page }) => {
+  await open(page, server.url);
+  await page.keyboard.press('/');
+  const dialog = page.getByRole('dialog');
+  const box = dialog.getByRole('combobox');
+  const second = dialog.getByRole('option').nth(1);
+  const selected = dialog.getByRole('option', { selected: true });
+  await box.fill('webhook');
+  await expect(second).toBeVisible();
+  await box.press('ArrowDown');
+  await expect(second).toHaveAttribute('aria-selected', 'true');
+
+  await box.fill('pods');
+  await expect(selected).toHaveAccessibleName('Resource pods Pod');
+  await box.fill('nothing-at-all');
+  await expect(selected).toContainText('No match');
+});
+
 test('a failed search or export says why, and works when tried again', async ({ page }) => {
   await open(page, `${server.url}/findings`);
   await page.route(/views\/search/, (route) => route.abort());
