@@ -8,6 +8,7 @@ import type { Configuration, Snapshot, Webhook } from '@/lib/model/snapshot/snap
 import { deleteWithBackup, excludeNamespaces, removeOwner, setField } from './commands';
 import type { Fix } from './fix';
 import type { Kubectl } from './kubectl';
+import { deletionRisk, exclusionRisk, failOpenRisk } from './risks';
 
 export interface FixContext {
   readonly snapshot: Snapshot;
@@ -18,10 +19,6 @@ export function whoRevertsField(snapshot: Snapshot, webhook: Webhook, field: str
   return whoReverts(configurationFor(snapshot, webhook), { webhook: webhook.webhook, field });
 }
 
-function lostProtection({ type }: Webhook): string {
-  return type === 'mutating' ? 'stored without its changes' : 'stored without its checks';
-}
-
 export function exclusionFix(
   { snapshot, kubectl }: FixContext,
   webhook: Webhook,
@@ -30,7 +27,7 @@ export function exclusionFix(
   return {
     summary: `Exclude ${listOf(namespaces)} from ${webhook.webhook}.`,
     commands: [excludeNamespaces(kubectl, webhook, namespaces)],
-    risk: `Objects in ${listOf(namespaces)} are then ${lostProtection(webhook)}, even when the backend is up.`,
+    risk: exclusionRisk([webhook], namespaces),
     revertedBy: whoRevertsField(snapshot, webhook, 'namespaceSelector'),
   };
 }
@@ -39,17 +36,16 @@ export function failOpenFix({ snapshot, kubectl }: FixContext, webhook: Webhook)
   return {
     summary: `Let requests pass when ${webhook.webhook} fails.`,
     commands: [setField(kubectl, webhook, 'failurePolicy', 'Ignore')],
-    risk: `While it fails, objects everywhere are ${lostProtection(webhook)}, and they are not sent to it again when it recovers.`,
+    risk: failOpenRisk([webhook]),
     revertedBy: whoRevertsField(snapshot, webhook, 'failurePolicy'),
   };
 }
 
 export function deletionFix({ kubectl }: FixContext, configuration: Configuration): Fix {
-  const names = listOf(configuration.webhooks.map(({ webhook }) => webhook));
   return {
     summary: `Back up the configuration ${configuration.name}, then delete it.`,
     commands: [deleteWithBackup(kubectl, configuration)],
-    risk: `This removes ${names}. Nothing is checked or changed by them until the configuration is restored.`,
+    risk: deletionRisk([configuration]),
     revertedBy: whoReverts(configuration, { field: 'name' }),
   };
 }

@@ -4,6 +4,7 @@ import type { CheckFinding } from '@/lib/analysis/checks/run';
 import { namedResources, webhooksAmong } from '@/lib/analysis/checks/subjects';
 import { failingWebhooks } from '@/lib/analysis/evidence/failing';
 import { exclusionFix, type FixContext } from '@/lib/analysis/fixes/remedies';
+import { deletionRisk, exclusionRisk, failOpenRisk } from '@/lib/analysis/fixes/risks';
 import {
   deadlockedNamespace,
   deletionStep,
@@ -12,7 +13,7 @@ import {
 } from '@/lib/analysis/fixes/way-out';
 import { brokenInSameChain } from '@/lib/analysis/outcome/impact';
 import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
-import { groupBy, unique, uniqueBy, type NonEmpty } from '@/lib/base/collections';
+import { unique, uniqueBy } from '@/lib/base/collections';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
 import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 
@@ -43,45 +44,74 @@ function refusersOf(snapshot: Snapshot, { subjects, failures }: CheckFinding): W
     .slice(0, MAX_WEBHOOKS);
 }
 
-function exclusionOf(context: FixContext, webhook: Webhook, { failures }: CheckFinding): Step[] {
-  const { namespaces: known } = lookup(context.snapshot);
+function blockedNamespaces(
+  snapshot: Snapshot,
+  webhook: Webhook,
+  { failures }: CheckFinding,
+): string[] {
+  const { namespaces: known } = lookup(snapshot);
   const isSelected = (name: string): boolean => {
     const labels = known.get(name)?.metadata.labels;
     return labels !== undefined && selects(webhook.namespaceSelector, { labels }) === true;
   };
-  const blocked = unique(
-    [deadlockedNamespace(context.snapshot, webhook) ?? [], failures?.namespaces ?? []].flat(),
-  ).filter(isSelected);
-  if (blocked.length === 0) return [];
-  const fix = exclusionFix(context, webhook, blocked.slice(0, MAX_NAMESPACES));
-  return [{ action: 'exclude', title: 'Exclude the blocked namespaces', ...fix }];
+  return unique([deadlockedNamespace(snapshot, webhook) ?? [], failures?.namespaces ?? []].flat())
+    .filter(isSelected)
+    .slice(0, MAX_NAMESPACES);
 }
 
-function joined(steps: NonEmpty<Step>): Step {
+/** The same step for several webhooks as one, with the risk of them all. */
+function joined(steps: readonly Step[], risk: string): Step | undefined {
   const all = (textOf: (step: Step) => string | undefined): string =>
     unique(steps.map(textOf)).join(' ');
-  return {
-    ...steps[0],
-    summary: all(({ summary }) => summary),
-    risk: all(({ risk }) => risk),
-    revertedBy: all(({ revertedBy }) => revertedBy),
-    commands: uniqueBy(
-      steps.flatMap(({ commands = [] }) => commands),
-      ({ run }) => run,
-    ),
-  };
+  const [first] = steps;
+  return (
+    first && {
+      ...first,
+      summary: all(({ summary }) => summary),
+      risk,
+      revertedBy: all(({ revertedBy }) => revertedBy),
+      commands: uniqueBy(
+        steps.flatMap(({ commands = [] }) => commands),
+        ({ run }) => run,
+      ),
+    }
+  );
+}
+
+function exclusionOf(
+  context: FixContext,
+  webhooks: readonly Webhook[],
+  finding: CheckFinding,
+): Step | undefined {
+  const blocked = webhooks
+    .map((webhook) => ({
+      webhook,
+      namespaces: blockedNamespaces(context.snapshot, webhook, finding),
+    }))
+    .filter(({ namespaces }) => namespaces.length > 0);
+  const steps = blocked.map(({ webhook, namespaces }): Step => ({
+    action: 'exclude',
+    title: 'Exclude the blocked namespaces',
+    ...exclusionFix(context, webhook, namespaces),
+  }));
+  const risk = exclusionRisk(
+    blocked.map(({ webhook }) => webhook),
+    blocked.flatMap(({ namespaces }) => namespaces),
+  );
+  return joined(steps, risk);
 }
 
 /** In order of rising risk. Undefined unless webhooks are refusing requests. */
 export function escapesFrom(context: FixContext, finding: CheckFinding): Step[] | undefined {
   if (finding.impact !== 'refused') return undefined;
   const webhooks = refusersOf(context.snapshot, finding);
-  const steps = [
-    ...webhooks.flatMap((webhook) => exclusionOf(context, webhook, finding)),
-    ...webhooks.flatMap((webhook) => failOpenStep(context, webhook) ?? []),
-    ...webhooks.map((webhook) => deletionStep(context, webhook)),
-  ];
-  return steps.length > 0
-    ? [...groupBy(steps, ({ action }) => action).values()].map(joined)
-    : undefined;
+  if (webhooks.length === 0) return undefined;
+  const failOpenSteps = webhooks.flatMap((webhook) => failOpenStep(context, webhook) ?? []);
+  const deletionSteps = webhooks.map((webhook) => deletionStep(context, webhook));
+  const configurations = webhooks.map((webhook) => configurationFor(context.snapshot, webhook));
+  return [
+    exclusionOf(context, webhooks, finding),
+    joined(failOpenSteps, failOpenRisk(webhooks)),
+    joined(deletionSteps, deletionRisk(unique(configurations))),
+  ].filter((step) => step !== undefined);
 }
