@@ -35,14 +35,20 @@ export function describeFigure(figures: Figures, measure: Measure): string {
 }
 
 interface Sortable {
-  readonly status: { readonly state: string };
+  readonly status: { readonly state: string; readonly implied?: true };
   readonly figures: Figures | null;
+}
+
+/** Calls that were seen to fail outrank those that must fail with them. */
+function urgencyOf({ state, implied }: Sortable['status']): number {
+  if (state !== 'failing') return 0;
+  return implied ? 1 : 2;
 }
 
 /** The highest first. With no measure, those whose calls fail come first. Ties keep their order. */
 export function sortedBy<Row extends Sortable>(rows: readonly Row[], measure?: Measure): Row[] {
   const rank = ({ status, figures }: Row): number => {
-    if (!measure) return Number(status.state === 'failing');
+    if (!measure) return urgencyOf(status);
     return figures ? valueOf(figures, measure) : -1;
   };
   return rows.toSorted((a, b) => rank(b) - rank(a));

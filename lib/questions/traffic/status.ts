@@ -14,6 +14,8 @@ export interface CallStatus {
   readonly state:
     'failing' | 'some-failed' | 'name-failed' | 'no-failures' | 'not-called' | 'unobserved';
   readonly message: string;
+  /** None of its own calls was seen to fail, but others on its connection do. */
+  readonly implied?: true;
 }
 
 interface Evidence {
@@ -57,7 +59,8 @@ function judgeCalls({
     };
   }
   if (isImplied) {
-    return { state: 'failing', message: 'calls to other webhooks at its address fail' };
+    const message = 'calls to other webhooks at its address fail';
+    return { state: 'failing', message, implied: true };
   }
   if (isFailing) return { state: 'failing', message: 'calls fail' };
   if (isReported) return { state, message: 'failed calls were reported' };
@@ -69,8 +72,10 @@ function judgeCalls({
 
 export function statusOf(evidence: Evidence): CallStatus {
   const { health } = evidence;
-  const { state, message } = judgeCalls(evidence);
-  if (health.state !== 'up') return { state, message: `${health.message} ${capitalize(message)}.` };
+  const { message, ...status } = judgeCalls(evidence);
+  if (health.state !== 'up') {
+    return { ...status, message: `${health.message} ${capitalize(message)}.` };
+  }
   const ready = health.endpoints.filter((endpoint) => endpoint.ready).length;
-  return { state, message: `${count(ready, 'endpoint')} ready; ${message}.` };
+  return { ...status, message: `${count(ready, 'endpoint')} ready; ${message}.` };
 }

@@ -1,6 +1,13 @@
 import { expect, it } from 'vitest';
-import { clientConfig, validator } from '@/lib/model/examples/builders';
+import {
+  clientConfig,
+  podRule,
+  validating,
+  validator,
+  webhook,
+} from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
+import { event, failedCall } from '@/lib/model/examples/evidence';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import { NO_CALLS } from '@/lib/model/snapshot/call-counts';
 import { trafficDocument } from './traffic';
@@ -41,5 +48,25 @@ it('never vouches for ready endpoints alone', () => {
   expect(firstOf({ counts }).status.message).toBe('2 endpoints ready; no failed calls seen.');
   expect(firstOf({ state: 'off' }).status.message).toBe(
     '2 endpoints ready; calls could not be observed.',
+  );
+});
+
+it('lists the webhook that was seen to fail before those that must fail with it', () => {
+  const cause = 'x509: certificate signed by unknown authority';
+  const capture = exampleCapture([
+    validating([
+      webhook({ name: 'apart.shop.acme.dev', clientConfig: { url: 'https://apart.example' } }),
+      webhook({ name: 'beside.shop.acme.dev', clientConfig: clientConfig({ path: '/beside' }) }),
+      webhook({ rules: [podRule()] }),
+    ]),
+    event({ message: `Error creating: ${failedCall({ cause })}` }),
+  ]);
+  const { webhooks } = trafficDocument(buildSnapshot(capture));
+  expect(webhooks.map(({ webhook: name, status }) => [name, status.state, status.implied])).toEqual(
+    [
+      ['widget.shop.acme.dev', 'failing', undefined],
+      ['beside.shop.acme.dev', 'failing', true],
+      ['apart.shop.acme.dev', 'not-called', undefined],
+    ],
   );
 });
