@@ -112,6 +112,6 @@ export function escapesFrom(context: FixContext, finding: CheckFinding): Step[] 
   return [
     exclusionOf(context, webhooks, finding),
     joined(failOpenSteps, failOpenRisk(webhooks)),
-    joined(deletionSteps, deletionRisk(unique(configurations))),
+    joined(deletionSteps, deletionRisk(configurations)),
   ].filter((step) => step !== undefined);
 }

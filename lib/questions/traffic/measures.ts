@@ -1,6 +1,7 @@
 // The figures that traffic is shown and sorted by.
 import type { Latency } from '@/lib/model/snapshot/call-counts';
 import type { CallCounts } from '@/lib/model/snapshot/traffic';
+import type { CallStatus } from './status';
 
 export interface Figures extends Omit<CallCounts, 'within'> {
   /** Nineteen calls in twenty were no slower. Unset if none was timed. */
@@ -35,12 +36,12 @@ export function describeFigure(figures: Figures, measure: Measure): string {
 }
 
 interface Sortable {
-  readonly status: { readonly state: string; readonly implied?: true };
+  readonly status: CallStatus;
   readonly figures: Figures | null;
 }
 
 /** Calls that were seen to fail outrank those that must fail with them. */
-function urgencyOf({ state, implied }: Sortable['status']): number {
+function urgencyOf({ state, implied }: CallStatus): number {
   if (state !== 'failing') return 0;
   return implied ? 1 : 2;
 }
