@@ -154,6 +154,8 @@ const reportOfClaim = derived((snapshot: Snapshot, claim: Claim): FailureReport 
 
 /** Newest first. A time far in the future is as little believed as an old one. */
 export function failureReportsOf(snapshot: Snapshot): FailureReport[] {
+  // No check reads these on partial manifests, so the matrix would show refusals with no finding.
+  if (!snapshot.complete) return [];
   const now = Date.parse(snapshot.cluster.observedAt);
   const isCurrent = ({ last, isStanding }: Claim): boolean =>
     Math.abs(now - Date.parse(last)) <= (isStanding ? Infinity : REPORT_WINDOW_MS);
