@@ -80,8 +80,7 @@ const ONE_STATE = 'Only lib/analysis/calls/state.ts decides whether calls fail. 
 /** These name a backend's faults or add up its failures, and decide nothing by them. */
 const SHOW_FAULTS = [
   'lib/analysis/checks/{backends/outage,crds/conversion-unreachable}.ts',
-  'lib/analysis/{checks/policies/policy-params-missing,outcome/misconfigured-policies}.ts',
-  'lib/questions/{changes/backend-changes,migration/migration}.ts',
+  'lib/questions/changes/backend-changes.ts',
   'lib/present/views/webhooks.ts',
 ];
 const SHOW_FAILURES = ['lib/questions/{changes/failed-calls,traffic/status}.ts'];

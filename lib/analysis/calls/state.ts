@@ -8,6 +8,7 @@ import {
   backendOfCallee,
   calleeKey,
   failsOpen,
+  isPolicy,
   isRemote,
   onConnection,
   remoteCallees,
@@ -53,6 +54,8 @@ export interface CallState {
   readonly refuses: boolean;
   /** What the objects show to be wrong. */
   readonly faults: readonly string[];
+  /** It is a policy whose paramKind is not served, so none of its bindings can be evaluated. */
+  readonly lacksParamKind?: boolean;
   /** It may be over or another callee's, so this alone does not make the status `down`. */
   readonly outage?: Outage;
   /** The outage of another callee on its connection, where that is why it is down. */
@@ -165,6 +168,7 @@ function ownState(snapshot: Snapshot, callee: Callee, observed: Observed): CallS
     share,
     refuses: !failsOpen(callee) || (faults.length === 0 && seen?.refuses === true),
     faults,
+    lacksParamKind: isPolicy(callee) && faults.length > 0,
     outage,
     succeededAt: Math.max(0, ...own.map(({ until }) => until)),
     recoveredAt: isRecovered ? Math.max(...reported) : undefined,

@@ -9,11 +9,11 @@ import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 /** The error is in the policy's paramKind, which comes before any binding, or only in this binding. */
 export function misconfiguredPart(
   { binding }: PolicyGuard,
-  { share, faults, outage }: CallState,
+  { share, lacksParamKind, outage }: CallState,
 ): 'policy' | 'binding' | undefined {
   if (!share) return undefined;
   const named = outage?.rejections.map(({ error }) => error.binding) ?? [];
-  if (faults.length > 0 || named.includes(undefined)) return 'policy';
+  if (lacksParamKind || named.includes(undefined)) return 'policy';
   return named.includes(binding.name) ? 'binding' : undefined;
 }
 

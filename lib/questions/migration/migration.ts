@@ -8,13 +8,14 @@ import {
   requirementsOf,
   selectsEverything,
 } from '@/lib/analysis/admission/labels';
+import { describeCallState } from '@/lib/analysis/calls/describe';
 import { callStateOf } from '@/lib/analysis/calls/state';
 import { namespacesOf, selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
 import { policyReachOf, type PolicyReach } from '@/lib/analysis/coverage/policy-reach';
 import { canMissAll } from '@/lib/analysis/requirements/selector-solver';
 import { groupBy, unique } from '@/lib/base/collections';
-import { listOf, sentences } from '@/lib/base/words';
+import { listOf } from '@/lib/base/words';
 import {
   describeEnforcement,
   describeParamDependence,
@@ -181,11 +182,10 @@ function parameterEffects(
   policy: Policy,
   groups: readonly SharedRequests[],
 ): string[] {
-  const { faults, refuses } = callStateOf(snapshot, policy);
-  if (faults.length > 0) {
-    return [
-      sentences(refuses ? 'Refuses every request that it matches.' : 'Is skipped.', ...faults),
-    ];
+  const { lacksParamKind, refuses } = callStateOf(snapshot, policy);
+  if (lacksParamKind) {
+    const effect = refuses ? 'Refuses every request that it matches.' : 'Is skipped.';
+    return [`${effect} ${describeCallState(snapshot, policy)}`];
   }
   const guards = unique(groups.flatMap((group) => group.guards));
   return guards.flatMap(({ binding }) => describeParamDependence(policy, binding) ?? []);

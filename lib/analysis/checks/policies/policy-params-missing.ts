@@ -151,8 +151,8 @@ export const policyParamsMissing: Check = {
   *run(context) {
     const { snapshot } = context;
     for (const policy of snapshot.policies.filter(({ bindings }) => bindings.length > 0)) {
-      const { faults, outage } = callStateOf(snapshot, policy);
-      if (policy.paramKind && faults.length > 0) {
+      const { lacksParamKind, outage } = callStateOf(snapshot, policy);
+      if (policy.paramKind && lacksParamKind) {
         yield kindNotServed(context, policy, policy.paramKind);
       } else if (outage) yield reportedByEvents(context, policy, outage);
     }
