@@ -22,8 +22,8 @@ export interface Affected {
   readonly namespaces: readonly string[];
   /** The first of the resources is pods, and creating them is affected. */
   readonly stopsPods?: boolean;
-  /** Where the first of the resources is affected, such as " in 26 of 28 namespaces". */
-  readonly where: string;
+  /** The namespaces of the first resource, and the cluster's total. Unset if it is cluster-scoped. */
+  readonly where?: { readonly names: readonly string[]; readonly total?: number };
   /** Set if only some of its requests are: which, such as "those labelled tier=web". */
   readonly only?: string;
 }
@@ -58,13 +58,15 @@ export function describeResources(names: readonly string[]): string {
     : listOf(everydayFirst(names));
 }
 
-const EVERYWHERE = ' in every namespace';
-
 /** Reads on from a verb. `total` is the number of namespaces in the cluster, if that is known. */
-export function inNamespaces(names: readonly string[], total?: number): string {
+export function inNamespaces(
+  names: readonly string[],
+  total?: number,
+  every: 'every' | 'any' = 'every',
+): string {
   const [first, ...others] = names;
   if (!first) return '';
-  if (total && names.length >= total) return EVERYWHERE;
+  if (total && names.length >= total) return ` in ${every} namespace`;
   if (others.length < 2) return ` in ${listOf(names)}`;
   if (!total) return ` in ${first} and ${others.length} more namespaces`;
   return ` in ${names.length} of ${total} namespaces`;
@@ -142,17 +144,14 @@ export function affectedBy(
   );
   const onLead = onPodCreation.length > 0 ? onPodCreation : onAny;
   const takeAll = onLead.filter(({ webhook }) => !limitOf(snapshot, webhook));
-  const ofLead = namespacesOf(namespacesOf(takeAll).length > 0 ? takeAll : onLead);
-  const total = namespaceCount(snapshot);
-  const where =
-    total && ofLead.length === 0 ? ' in namespaces that opt in' : inNamespaces(ofLead, total);
+  const names = namespacesOf(namespacesOf(takeAll).length > 0 ? takeAll : onLead);
   return {
     resources,
     namespaces: namespacesOf(
       reached.filter(({ paths }) => paths.some((path) => isNamespaced(snapshot, path))),
     ),
     stopsPods: onPodCreation.length > 0,
-    where: isNamespaced(snapshot, lead) ? where : '',
+    where: isNamespaced(snapshot, lead) ? { names, total: namespaceCount(snapshot) } : undefined,
     only: takeAll.length === 0 && onLead[0] ? limitOf(snapshot, onLead[0].webhook) : undefined,
   };
 }
@@ -163,11 +162,13 @@ export function describeAffected(
   impact: Impact,
 ): string {
   const which = only ? ` (${only})` : '';
+  const { names = [], total } = where ?? {};
+  const place = (every: 'every' | 'any'): string =>
+    total && names.length === 0 ? ' in namespaces that opt in' : inNamespaces(names, total, every);
   if (impact === 'refused' && stopsPods) {
     // "Not in every namespace" would say that some are spared.
-    const negated = where === EVERYWHERE ? ' in any namespace' : where;
-    return `${only ? 'Some pods' : 'Pods'} cannot be created${negated}${which}`;
+    return `${only ? 'Some pods' : 'Pods'} cannot be created${place('any')}${which}`;
   }
   const writes = `${only ? 'Some writes' : 'Writes'} to ${describeResources(resources) || 'some resources'}`;
-  return `${writes} ${impact === 'refused' ? 'are refused' : 'pass unchecked'}${where}${which}`;
+  return `${writes} ${impact === 'refused' ? 'are refused' : 'pass unchecked'}${place('every')}${which}`;
 }

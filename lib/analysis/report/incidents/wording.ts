@@ -142,7 +142,7 @@ function effectOfFailures(snapshot: Snapshot, members: NonEmpty<Member>, impact:
   return {
     ...reach,
     effect: describeAffected(
-      { ...reach, where: inNamespaces(tried), stopsPods: seen[0]?.resources[0] === 'pods' },
+      { ...reach, where: { names: tried }, stopsPods: seen[0]?.resources[0] === 'pods' },
       impact,
     ),
   };
@@ -153,7 +153,7 @@ function effectOfPolicy(snapshot: Snapshot, finding: CheckFinding, impact: Impac
   const policies = snapshot.policies.filter((policy) => isAmong(finding.subjects, policy));
   const hasNamespaces = resources.some((name) => isNamespaced(snapshot, name));
   const namespaces = hasNamespaces ? namespacesOfAny(snapshot, policies) : [];
-  const where = inNamespaces(namespaces, namespaceCount(snapshot));
+  const where = hasNamespaces ? { names: namespaces, total: namespaceCount(snapshot) } : undefined;
   return {
     resources,
     namespaces,
