@@ -1,134 +1,106 @@
 import { RESTORE, type FaultCause } from './faults';
 
-/** What can let a request through while its cause remains. */
-export type Mitigation = 'exclude' | 'fail-open' | 'delete';
-
 export interface CauseInfo {
   /** Completes "The API server could not call the webhook:", or stands alone for other errors. */
   readonly meaning: string;
   readonly cure: string;
-  readonly mitigations: readonly Mitigation[];
   /** The fault that Hookscope would see in the cluster's objects while this cause lasts. */
   readonly visibleAs?: FaultCause;
 }
-
-const ANY: readonly Mitigation[] = ['fail-open', 'exclude', 'delete'];
 
 const FAILED_CALLS = {
   'backend-error': {
     meaning: 'the backend answered with a server error.',
     cure: "Read the backend's logs for the failing handler.",
-    mitigations: ANY,
   },
   'service-port-mismatch': {
     meaning: 'its Service does not have that port.',
     cure: RESTORE['service-port-mismatch'],
-    mitigations: ANY,
     visibleAs: 'service-port-mismatch',
   },
   'no-endpoints': {
     meaning: 'its Service had no ready endpoints.',
     cure: RESTORE['service-without-endpoints'],
-    mitigations: ANY,
     visibleAs: 'service-without-endpoints',
   },
   'connection-refused': {
     meaning: 'nothing was listening. Either no pod was ready, or the targetPort is wrong.',
     cure: "Get the backend running and ready, and see that it listens on the Service's targetPort.",
-    mitigations: ANY,
     visibleAs: 'service-without-endpoints',
   },
   'headless-service': {
     meaning: 'its Service is headless, so there is no address to dial.',
     cure: 'Create the Service again without clusterIP: None.',
-    mitigations: ANY,
   },
   'ca-bundle-unusable': {
     meaning: 'its caBundle is not a PEM certificate.',
     cure: RESTORE['ca-bundle-unusable'],
-    mitigations: ANY,
     visibleAs: 'ca-bundle-unusable',
   },
   'unknown-authority': {
     meaning: "its caBundle does not hold the CA of the backend's certificate.",
     cure: 'Put the CA that signed the serving certificate into caBundle. After a rotation, restart the backend so that it loads the new certificate.',
-    mitigations: ANY,
   },
   'certificate-expired': {
     meaning: 'a certificate has expired or is not valid yet.',
     cure: 'Renew the serving certificate, and the CA if that expired too. Then restart the backend.',
-    mitigations: ANY,
   },
   'certificate-name-mismatch': {
     meaning: "the backend's certificate is for another name.",
     cure: 'Issue the serving certificate for the host in the URL: SERVICE.NAMESPACE.svc for a Service.',
-    mitigations: ANY,
   },
   'certificate-without-san': {
     meaning: "the backend's certificate has no subject alternative name for that host.",
     cure: 'Issue the serving certificate with the host as a subject alternative name.',
-    mitigations: ANY,
   },
   'plain-http': {
     meaning: 'the backend answered without TLS.',
     cure: "Point the Service's targetPort at the backend's TLS port, not at its metrics or health port.",
-    mitigations: ANY,
   },
   timeout: {
     meaning: 'the backend did not answer in time.',
     cure: 'See whether the backend is overloaded, and whether a firewall or NetworkPolicy lets the control plane reach its port.',
-    mitigations: ANY,
   },
   unreachable: {
     meaning: 'the control plane has no route to the backend.',
     cure: 'Repair the network path or the DNS name between the control plane and the backend.',
-    mitigations: ANY,
   },
   'connection-dropped': {
     meaning: 'the backend dropped the connection.',
     cure: "Look for a panic or a restart in the backend's logs, and for a sidecar that intercepts its port or demands a client certificate.",
-    mitigations: ANY,
   },
   'path-not-found': {
     meaning: 'the backend does not serve that path.',
     cure: 'Bring the configuration and the backend to the same release, or correct the path.',
-    mitigations: ANY,
   },
   'invalid-response': {
     meaning: 'the backend did not answer with a valid AdmissionReview.',
     cure: 'See that the Service reaches the webhook and not another server, and that the handler returns the uid of the request.',
-    mitigations: ANY,
   },
   'service-missing': {
     meaning: 'its Service did not exist.',
     cure: RESTORE['service-missing'],
-    mitigations: ANY,
     visibleAs: 'service-missing',
   },
   'address-not-allowed': {
     meaning: "the control plane refuses to dial the backend's address.",
     cure: "Give the backend an address in the nodes' network, with hostNetwork or a load balancer. A managed control plane cannot reach an overlay network.",
-    mitigations: ANY,
   },
   'proxy-intercepted': {
     meaning: 'the call went to an HTTP proxy, which did not pass it on.',
     cure: "Add .svc and the Service and pod address ranges to NO_PROXY in the API server's environment, or the host if the webhook has a URL. Then restart the API server.",
-    mitigations: ANY,
   },
   'client-certificate-required': {
     meaning: 'the backend demands a client certificate, and got none that it accepts.',
     cure: "Turn off the client certificate check on the webhook's port, in the backend or its sidecar. Or give the API server a certificate for it, through --admission-control-config-file.",
-    mitigations: ANY,
   },
   'tls-handshake-failed': {
     meaning: 'the TLS handshake with the backend failed.',
     cure: 'See in its logs that the backend has loaded a valid serving certificate, that it demands no client certificate, and that it allows a TLS version and a cipher that the API server offers.',
-    mitigations: ANY,
   },
   'call-failed': {
     meaning: 'the text does not say why in a way that Hookscope knows.',
     cure: "Read the end of the error, and the backend's logs. Words that follow the URL may be the status text of an HTTP proxy: then add .svc to the API server's NO_PROXY.",
-    mitigations: ANY,
   },
 } as const satisfies Record<string, CauseInfo>;
 
@@ -138,113 +110,94 @@ export const CAUSES = {
   denied: {
     meaning: 'The webhook is working: it looked at the request and denied it.',
     cure: "Do what the denial asks, or ask the webhook's owner for an exception.",
-    mitigations: ['exclude'],
   },
   'policy-denied': {
     meaning: 'An admission policy denied the request. No webhook is involved.',
     cure: "Do what the denial asks, or ask the policy's owner for an exception.",
-    mitigations: [],
   },
   'dry-run-unsupported': {
     meaning: 'The webhook declares side effects, so the API server refuses dry runs that match it.',
     cure: 'Send the request without a dry run, or upgrade the project so that it declares sideEffects: None.',
-    mitigations: ['exclude'],
   },
   'condition-error': {
     meaning:
       'A matchCondition failed to evaluate under failurePolicy Fail. The backend was never called.',
     cure: 'Guard the missing field in the condition with has().',
-    mitigations: ANY,
   },
   'patch-failed': {
     meaning:
       'A mutating webhook returned a patch that does not apply. The error does not say which.',
     cure: 'Give the object the field that the patch expects, or correct the handler.',
-    mitigations: ['exclude', 'delete'],
   },
   'patch-not-allowed': {
     meaning:
       'A mutating webhook returned a patch for a request that has no object, such as a DELETE. No failurePolicy covers that.',
     cure: "Take that operation out of the webhook's rules, or make the handler return no patch for it.",
-    mitigations: ['exclude', 'delete'],
   },
   'immutable-field-mutated': {
     meaning:
       'An update changed a part of a pod that cannot change. If the request did not, a mutating webhook did. The error does not say which.',
     cure: 'Make the webhook that changes pods run on CREATE only. If you changed the field yourself, create the pod again instead.',
-    mitigations: ['exclude', 'delete'],
   },
   'mutation-made-invalid': {
     meaning:
       'The pod failed validation, which runs after the mutators. If your manifest does not have this fault, a mutator added it. The error does not say which.',
     cure: 'Compare the field that the error names with your manifest. If that is right, upgrade or correct the mutator: an old one drops fields that it does not know, and one that runs twice adds duplicates.',
-    mitigations: ['exclude'],
   },
   'pod-security-denied': {
     meaning:
       'Pod Security admission refused the pod: no webhook failed or denied it. It judges a pod after the mutating webhooks, so the fault may be in something that one of them added.',
     cure: "Correct what the error names: in the workload, or in the injector's settings if the workload has no such container or volume. Otherwise relax the namespace's pod-security.kubernetes.io/enforce label.",
-    mitigations: ['exclude'],
   },
   'security-constraint-denied': {
     meaning:
       'No SecurityContextConstraints or PodSecurityPolicy allows the pod: no webhook failed or denied it. The fault may be in something that a mutating webhook added.',
     cure: "Let the pod's service account use a constraint or policy that allows what the error names, or take that out of the workload or the injector's settings.",
-    mitigations: ['exclude'],
   },
   'quota-denied': {
     meaning:
       'A ResourceQuota or LimitRange refused the request: no webhook failed or denied it. It counts a pod after the mutating webhooks, so a container that one of them added may be the cause.',
     cure: "Set or lower the requests and limits that the error names: in the workload, or in the injector's settings if the workload has no such container. Otherwise raise the namespace's limit.",
-    mitigations: ['exclude'],
   },
   'ca-bundle-rejected': {
     meaning:
       'The API server refused a CRD whose conversion caBundle is not a PEM certificate. No webhook was called.',
     cure: "Delete the placeholder caBundle, often Cg==, from the CRD's manifest, and let the CA injector write the field.",
-    mitigations: [],
   },
   'conversion-config-rejected': {
     meaning:
       "The API server refused a CRD whose conversion strategy and webhook settings do not agree. No webhook was called. Often the new manifest drops conversion, while a CA injector's caBundle stays in the live CRD.",
     cure: 'If conversion is meant to go, first migrate the stored objects. Then take the injection annotation off the live CRD, replace its whole spec.conversion with strategy None, and apply again. Otherwise give the manifest both strategy Webhook and a clientConfig.',
-    mitigations: [],
   },
   'stored-version-removed': {
     meaning:
       'The API server refused a CRD that drops a version in which objects may still be stored. No webhook was called.',
     cure: 'Keep that version in spec.versions for now. Rewrite every object so that it is stored in the new version, and only then take the old one out of status.storedVersions.',
-    mitigations: [],
   },
   'apply-conflict': {
     meaning:
       "A server-side apply would change a webhook's field that another manager owns. No webhook was called.",
     cure: 'Leave that field out of the manifest, or stop the other manager from writing it. --force-conflicts lasts only until that manager writes it again.',
-    mitigations: [],
   },
   'request-timeout': {
     meaning:
       'The whole request ran out of time. Slow webhooks can cause that, but so can etcd, and the error names no webhook.',
     cure: 'Find the slow backend by its observed traffic, and restore it.',
-    mitigations: ['exclude', 'delete'],
   },
   'call-slow': {
     meaning:
       'The API server traced a call to the webhook because it was slow. The trace does not say that the call failed.',
     cure: 'Give the backend more CPU or more replicas, or narrow the rules so that it sees fewer requests.',
-    mitigations: ['exclude'],
   },
   'conversion-failed': {
     meaning:
       "A CRD's conversion webhook failed. It is not an admission webhook, so no failurePolicy or selector helps.",
     cure: 'Restore the conversion backend.',
-    mitigations: [],
   },
   unrecognized: {
     meaning:
       'Hookscope finds no admission error in this text. Paste the whole message, including any part such as "failed calling webhook".',
     cure: '',
-    mitigations: [],
   },
 } as const satisfies Record<string, CauseInfo>;
 

@@ -1,9 +1,4 @@
-import {
-  infoOn,
-  isFailedCall,
-  type ErrorReason,
-  type Mitigation,
-} from '@/lib/analysis/errors/causes';
+import { infoOn, isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import { sentences } from '@/lib/base/words';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Fix } from './fix';
@@ -12,7 +7,7 @@ import { providerAdvice } from './provider-advice';
 /** One way to get requests through. Steps come safest first. */
 export interface Step extends Fix {
   /** `warn` makes one rule report without denying. `undo` takes back an earlier mitigation. */
-  readonly action: 'cure' | 'warn' | 'undo' | Mitigation;
+  readonly action: 'cure' | 'warn' | 'fail-open' | 'exclude' | 'delete' | 'undo';
   readonly title: string;
   /** What it gives up, in a few words. Unset if it keeps all protection. */
   readonly cost?: string;

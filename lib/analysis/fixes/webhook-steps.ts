@@ -4,16 +4,10 @@ import { findVersionedResource } from '@/lib/analysis/admission/versioned-resour
 import { webhooksFor, isCall } from '@/lib/analysis/coverage/coverage';
 import { hasFault } from '@/lib/analysis/health/backend';
 import { applicationNames } from '@/lib/analysis/calls/application';
-import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { unique } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
-import {
-  backendName,
-  type Configuration,
-  type Snapshot,
-  type Webhook,
-} from '@/lib/model/snapshot/snapshot';
+import type { Configuration, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { patchWebhooks, withExclusion } from './commands';
 import type { FixContext } from './fix';
 import { recordChange } from './in-place';
@@ -21,20 +15,6 @@ import { deletionFix } from './remedies';
 import { revertersOfField } from './reverts';
 import { exclusionRisk, failOpenRisk } from './risks';
 import type { Step } from './steps';
-
-export function isChangeable(snapshot: Snapshot, webhook: Webhook): boolean {
-  return !clusterProviderOf(configurationFor(snapshot, webhook));
-}
-
-/** A request stops at its first failed call, so the next webhook of a backend shows no failures yet. */
-export function withWholeBackend(snapshot: Snapshot, webhooks: readonly Webhook[]): Webhook[] {
-  const backends = new Set(webhooks.map(({ backend }) => backendName(backend)));
-  const wouldRefuse = ({ backend, failurePolicy }: Webhook): boolean =>
-    failurePolicy === 'Fail' && backends.has(backendName(backend));
-  return snapshot.webhooks.filter(
-    (each) => (webhooks.includes(each) || wouldRefuse(each)) && isChangeable(snapshot, each),
-  );
-}
 
 /** The backend's namespace, if the backend needs new pods and the webhook stands in their way. */
 export function deadlockedNamespace(snapshot: Snapshot, webhook: Webhook): string | undefined {

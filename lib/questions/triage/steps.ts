@@ -2,30 +2,15 @@
 import { policyGuards } from '@/lib/analysis/admission/guards';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
 import { reachOf } from '@/lib/analysis/coverage/coverage';
-import {
-  infoOn,
-  isFailedCall,
-  type ErrorReason,
-  type Mitigation,
-} from '@/lib/analysis/errors/causes';
+import { isFailedCall, type ErrorReason } from '@/lib/analysis/errors/causes';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { showEndpoints, showSystemPods, showWebhook } from '@/lib/analysis/fixes/diagnostics';
 import type { FixContext } from '@/lib/analysis/fixes/fix';
-import {
-  bindingStep,
-  engineObjectsOf,
-  engineStep,
-  policyFailOpenStep,
-} from '@/lib/analysis/fixes/policy-steps';
+import { mitigationSteps } from '@/lib/analysis/fixes/mitigations';
+import { engineObjectsOf } from '@/lib/analysis/fixes/policy-steps';
 import { providerFix } from '@/lib/analysis/fixes/provider-advice';
 import { cureStep, type Step } from '@/lib/analysis/fixes/steps';
-import {
-  deadlockedNamespace,
-  deletionStep,
-  exclusionStep,
-  failOpenStep,
-  withWholeBackend,
-} from '@/lib/analysis/fixes/webhook-steps';
+import { deadlockedNamespace, exclusionStep } from '@/lib/analysis/fixes/webhook-steps';
 import { applicationNames } from '@/lib/analysis/calls/application';
 import { clusterProviderOf } from '@/lib/analysis/ownership/providers';
 import { listOf, nearMatches, sentences } from '@/lib/base/words';
@@ -103,29 +88,26 @@ export function stepsForWebhook(context: FixContext, situation: Situation): Step
   const { cause, webhook, engine, namespace } = situation;
   const cure = cureStep(snapshot, situation, diagnosticFor(context, situation));
   const provider = clusterProviderOf(configurationFor(snapshot, webhook));
-  const lever = engine && engineStep(context, engineObjectsOf(engine, namespace));
-  if (provider) {
-    const { summary, withheld } = providerFix(provider);
-    return [{ ...cure, ...(isFailedCall(cause) && { summary }), withheld }, lever ?? []].flat();
-  }
-  const webhooks = isFailedCall(cause) ? withWholeBackend(snapshot, [webhook]) : [webhook];
-  const steps: Record<Mitigation, () => Step | undefined> = {
-    'fail-open': () => failOpenStep(context, webhooks),
-    exclude: () => exclusionFor(context, situation, webhooks),
-    delete: () => deletionStep(context, webhooks),
-  };
-  const mitigations = infoOn(situation).mitigations.map((action) => steps[action]());
-  return [cure, lever, ...mitigations].filter((step) => step !== undefined);
+  const managed = provider && providerFix(provider);
+  return [
+    // The provider's advice is about a backend that cannot be called, and not about a denial.
+    { ...cure, ...(isFailedCall(cause) ? managed : { withheld: managed?.withheld }) },
+    ...mitigationSteps(context, {
+      engineObjects: engine && engineObjectsOf(engine, namespace),
+      webhooks: [{ webhook, cause }],
+      exclude: (webhooks) => exclusionFor(context, situation, webhooks),
+    }),
+  ];
 }
 
 export function stepsForPolicy(context: FixContext, error: ParsedError): Step[] {
   const policies = context.snapshot.policies.filter(({ name }) => name === error.policy);
-  const levers =
-    error.detail === 'policy-misconfigured'
-      ? policies.map((policy) => policyFailOpenStep(context, policy))
-      : policies
-          .flatMap(policyGuards)
-          .filter(({ binding }) => binding.name === error.binding)
-          .map((guard) => bindingStep(context, guard));
-  return [cureStep(context.snapshot, error), ...levers].filter((step) => step !== undefined);
+  const bindings = policies
+    .flatMap(policyGuards)
+    .filter(({ binding }) => binding.name === error.binding);
+  const isMisconfigured = error.detail === 'policy-misconfigured';
+  return [
+    cureStep(context.snapshot, error),
+    ...mitigationSteps(context, isMisconfigured ? { policies } : { bindings }),
+  ];
 }
