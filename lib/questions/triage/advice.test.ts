@@ -1,12 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { contextOf } from '@/lib/analysis/checks/test-cases';
 import {
+  binding,
   clientConfig,
   crd,
   mutating,
   namespace,
   outside,
   podRule,
+  policy,
   validator,
   webhook,
 } from '@/lib/model/examples/builders';
@@ -53,6 +55,15 @@ describe('a denial', () => {
     const deleted = namespace('shop', { deletionTimestamp: '2025-12-31T23:00:00Z' });
     expect(diagnosisOf(text, [deleted])?.detail).toBe('namespace-terminating');
     expect(diagnosisOf(text, [namespace('shop')])?.detail).toBe('policy-misconfigured');
+  });
+
+  it.each([
+    [`${POLICY} no owner`, 'warn'],
+    [NO_PARAMS, 'fail-open'],
+    [`${EMPTYING} ${NO_PARAMS}`, 'fail-open'],
+  ])('%s is mitigated by %s', (text, action) => {
+    const given = [policy('p', {}), binding('b', { policyName: 'p' })];
+    expect(diagnosisOf(text, given)?.steps.map((step) => step.action)).toEqual(['cure', action]);
   });
 });
 

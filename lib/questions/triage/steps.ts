@@ -105,7 +105,8 @@ export function stepsForPolicy(context: FixContext, error: ParsedError): Step[] 
   const bindings = policies
     .flatMap(policyGuards)
     .filter(({ binding }) => binding.name === error.binding);
-  const isMisconfigured = error.detail === 'policy-misconfigured';
+  const isMisconfigured =
+    error.detail === 'policy-misconfigured' || error.detail === 'namespace-terminating';
   return [
     cureStep(context.snapshot, error),
     ...mitigationSteps(context, isMisconfigured ? { policies } : { bindings }),
