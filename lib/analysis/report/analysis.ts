@@ -1,8 +1,10 @@
 import type { CheckContext } from '@/lib/analysis/checks/check';
 import { kubectlFor, type KubectlTarget } from '@/lib/analysis/fixes/kubectl';
 import { memoize } from '@/lib/base/memoize';
+import { timeText } from '@/lib/base/time';
 import type { Config } from '@/lib/model/config/config';
 import { configIn } from '@/lib/model/config/in-cluster';
+import { inCluster } from '@/lib/model/links/links';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
 import type { Capture } from '@/lib/model/snapshot/capture';
 import type { Input } from '@/lib/model/snapshot/inputs';
@@ -45,6 +47,16 @@ export function analyse(capture: Capture, settings: Settings, previous?: Analysi
     config: configIn(settings.config, capture.cluster.id),
     kubectl: kubectlIn(settings),
   };
+}
+
+/** A page of this cluster, as a document links to it. */
+export function linkTo({ settings, snapshot }: Analysis, page: string): string {
+  return (settings.publicUrl ?? '') + inCluster(page, snapshot.cluster.id);
+}
+
+/** When the first of some failures was, by Hookscope's clock, which the history follows. */
+export function onsetOfFailures({ cluster }: Snapshot, { first }: { first: string }): Onset {
+  return { from: timeText(Date.parse(first) - 1000 * (cluster.clockOffsetSeconds ?? 0)) };
 }
 
 /** What every JSON document starts with: which cluster, when, and how much of it was seen. */

@@ -4,11 +4,10 @@ import { runChecks, type NotEvaluated } from '@/lib/analysis/checks/run';
 import type { Step } from '@/lib/analysis/fixes/steps';
 import { indexBy, own } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
-import { timeText } from '@/lib/base/time';
 import { hasExpired, type Acceptance, type Config } from '@/lib/model/config/config';
-import { inCluster, links } from '@/lib/model/links/links';
+import { links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
-import type { Analysis } from './analysis';
+import { linkTo, onsetOfFailures, type Analysis } from './analysis';
 import { mitigationOf } from './mitigation';
 import { assignmentOf, type Assignment } from './teams';
 
@@ -77,11 +76,10 @@ function sinceOf(
 ): Pick<Finding, 'since' | 'beganUnseen'> {
   const onset = onsetOf?.(finding);
   if (!onset) return {};
-  // The history follows Hookscope's clock.
-  const offset = 1000 * (snapshot.cluster.clockOffsetSeconds ?? 0);
-  const first = Date.parse(finding.failures?.first ?? '') - offset;
-  if (first < Date.parse(onset.from)) return { since: timeText(first) };
-  return { since: onset.from, beganUnseen: onset.beganUnseen };
+  const failed = finding.failures && onsetOfFailures(snapshot, finding.failures);
+  const { from, beganUnseen } =
+    failed && Date.parse(failed.from) < Date.parse(onset.from) ? failed : onset;
+  return { since: from, beganUnseen };
 }
 
 function staleAcceptances(
@@ -89,30 +87,19 @@ function staleAcceptances(
   audit: Omit<Audit, 'staleAcceptances'>,
 ): StaleAcceptance[] {
   const firing = new Set(audit.findings.map(({ id }) => id));
-  return config.accepted.flatMap((acceptance): StaleAcceptance[] => {
+  return config.accepted.flatMap((acceptance): StaleAcceptance | [] => {
     const { finding, expires } = acceptance;
+    const lead = `The acceptance of ${finding}`;
     if (hasExpired(acceptance, snapshot.cluster.observedAt)) {
-      return [
-        {
-          finding,
-          problem: 'expired',
-          message: `The acceptance of ${finding} expired on ${expires}.`,
-        },
-      ];
+      return { finding, problem: 'expired', message: `${lead} expired on ${expires}.` };
     }
     if (firing.has(finding) || !wasEvaluated(audit, checkIdOf(finding))) return [];
-    return [
-      {
-        finding,
-        problem: 'unmatched',
-        message: `The acceptance of ${finding} matches no finding.`,
-      },
-    ];
+    return { finding, problem: 'unmatched', message: `${lead} matches no finding.` };
   });
 }
 
 export const auditOf = memoize((analysis: Analysis): Audit => {
-  const { snapshot, config, settings } = analysis;
+  const { snapshot, config } = analysis;
   const results = runChecks(CHECKS, analysis);
   const acceptances = indexBy(
     config.accepted.filter((each) => !hasExpired(each, snapshot.cluster.observedAt)),
@@ -125,7 +112,7 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
       ...finding,
       ...sinceOf(finding, analysis),
       ...assignmentOf(finding.subjects, analysis),
-      link: (settings.publicUrl ?? '') + inCluster(links.finding(finding.id), snapshot.cluster.id),
+      link: linkTo(analysis, links.finding(finding.id)),
       wayOut: steps.length > 0 ? steps : undefined,
       runbook: runbookOf(finding, config),
       accepted: acceptance && { reason: acceptance.reason, expires: acceptance.expires },

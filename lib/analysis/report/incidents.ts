@@ -7,9 +7,9 @@ import { applicationOf } from '@/lib/analysis/calls/application';
 import { sortBy, sumOf, unique, type NonEmpty } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
 import { timeText } from '@/lib/base/time';
-import { inCluster, links } from '@/lib/model/links/links';
+import { links } from '@/lib/model/links/links';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
-import type { Analysis, Onset } from './analysis';
+import { linkTo, onsetOfFailures, type Analysis, type Onset } from './analysis';
 import { auditOf, type Finding } from './findings';
 import { groupByCause, type Member } from './incidents/group';
 import { causeLabelOf, effectOf, titleOf, type Effect } from './incidents/wording';
@@ -78,16 +78,14 @@ export function findingsOf(analysis: Analysis, { findings: ids }: Incident): Fin
 
 /** Not the `since` of a finding that has failures: it may be a standing warning that explains them. */
 function startOf(
-  { cluster }: Snapshot,
+  snapshot: Snapshot,
   findings: readonly Finding[],
   ongoing?: Onset,
 ): Onset | undefined {
-  // The history follows Hookscope's clock.
-  const offset = 1000 * (cluster.clockOffsetSeconds ?? 0);
   const starts = findings.flatMap(
     ({ since, beganUnseen, failures, denials, impact }): Onset | [] => {
-      const first = (failures ?? denials)?.first;
-      if (first) return { from: timeText(Date.parse(first) - offset) };
+      const seen = failures ?? denials;
+      if (seen) return onsetOfFailures(snapshot, seen);
       return since && impact && !ongoing ? { from: since, beganUnseen } : [];
     },
   );
@@ -95,7 +93,7 @@ function startOf(
 }
 
 function incidentOf(analysis: Analysis, members: NonEmpty<Member>): Incident {
-  const { snapshot, settings } = analysis;
+  const { snapshot } = analysis;
   const [{ finding: lead, backends }] = members;
   const findings = members.map(({ finding }) => finding);
   const ids = findings.map(({ id }) => id);
@@ -125,7 +123,7 @@ function incidentOf(analysis: Analysis, members: NonEmpty<Member>): Incident {
     team: lead.team,
     contact: lead.contact,
     accepted: findings.every(({ accepted }) => accepted) || undefined,
-    link: (settings.publicUrl ?? '') + inCluster(links.incident(id), snapshot.cluster.id),
+    link: linkTo(analysis, links.incident(id)),
   };
 }
 

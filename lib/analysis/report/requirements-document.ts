@@ -17,11 +17,11 @@ import { memoize } from '@/lib/base/memoize';
 import { nearMatches } from '@/lib/base/words';
 import type { Requirement } from '@/lib/model/config/config';
 import type { FailurePolicy } from '@/lib/model/inputs/kubernetes';
-import { inCluster, links } from '@/lib/model/links/links';
+import { links } from '@/lib/model/links/links';
 import { requireInputs } from '@/lib/model/snapshot/input-messages';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
-import { envelopeOf, type Analysis, type Envelope, type Settings } from './analysis';
+import { envelopeOf, linkTo, type Analysis, type Envelope, type Settings } from './analysis';
 import { auditOf, type Finding } from './findings';
 
 export interface ReportedGuard {
@@ -85,7 +85,7 @@ function reportedGuard(snapshot: Snapshot, guard: Guard, enforces: boolean): Rep
 }
 
 function resultOf(analysis: Analysis, judgement: Judgement): RequirementResult {
-  const { snapshot, settings } = analysis;
+  const { snapshot } = analysis;
   const { requirement, state, gaps, mistakes, unjudged, namespaces, guards, nearest } = judgement;
   const { exemptions, ...asWritten } = requirement;
   const finding = auditOf(analysis).findings.find(
@@ -95,9 +95,7 @@ function resultOf(analysis: Analysis, judgement: Judgement): RequirementResult {
   return {
     ...asWritten,
     state,
-    link:
-      (settings.publicUrl ?? '') +
-      inCluster(links.requirement(requirement.name), snapshot.cluster.id),
+    link: linkTo(analysis, links.requirement(requirement.name)),
     finding: finding?.id,
     accepted: finding?.accepted,
     gaps,
@@ -134,12 +132,8 @@ export function onlyRequirement(
 ): RequirementsDocument {
   const requirements = document.requirements.filter((each) => each.name === name);
   if (requirements.length > 0) return { ...document, requirements };
-  const similar = didYouMean(
-    nearMatches(
-      name,
-      document.requirements.map((each) => each.name),
-    ),
-  );
+  const names = document.requirements.map((each) => each.name);
+  const similar = didYouMean(nearMatches(name, names));
   throw new UserError(`There is no requirement "${name}".${similar}`, 'not-found');
 }
 
