@@ -69,6 +69,14 @@ it('keeps its id when the Event is followed by the endpoints', () => {
   expect(late).toMatchObject({ id: early.id, title: early.title, since: early.since });
 });
 
+it('gives each part of a split incident its own id and link', () => {
+  const analysis = analysisOf([...app('able', { ready: 0 }), ...app('baker', { ready: 0 })]);
+  const ongoing = () => ({ id: 'earlier', from: '2025-12-31T23:00:00.000Z' });
+  const [kept, split] = incidentsOf({ ...analysis, ongoing });
+  expect([kept.id, split.id]).toEqual(['earlier', split.findings[0]]);
+  expect(split.link).toBe(`/incidents/${split.id}?cluster=example`);
+});
+
 it("leads with the webhook that keeps another backend's pods from starting", () => {
   const refused = event({
     namespace: 'able-system',

@@ -92,7 +92,7 @@ function startOf(
   return sortBy([...starts, ...(ongoing ? [ongoing] : [])], ({ from }) => from)[0];
 }
 
-function incidentOf(analysis: Analysis, members: NonEmpty<Member>): Incident {
+function incidentOf(analysis: Analysis, members: NonEmpty<Member>, taken: Set<string>): Incident {
   const { snapshot } = analysis;
   const [{ finding: lead, backends }] = members;
   const findings = members.map(({ finding }) => finding);
@@ -103,7 +103,10 @@ function incidentOf(analysis: Analysis, members: NonEmpty<Member>): Incident {
     (each) => each ?? [],
   );
   const ongoing = analysis.ongoing?.(ids);
-  const id = ongoing?.id ?? idOf(members);
+  const wanted = ongoing?.id ?? idOf(members);
+  // After a split, both parts may claim the id that they had.
+  const id = taken.has(wanted) ? lead.id : wanted;
+  taken.add(id);
   const start = startOf(snapshot, findings, ongoing);
   return {
     id,
@@ -128,13 +131,10 @@ function incidentOf(analysis: Analysis, members: NonEmpty<Member>): Incident {
 }
 
 /** Worst first. */
-export const incidentsOf = memoize((analysis: Analysis): readonly Incident[] =>
-  groupByCause(analysis.snapshot, auditOf(analysis).findings.filter(belongsToOne))
-    .map((members) => incidentOf(analysis, members))
-    // After a split, both parts may claim the id that they had.
-    .map((incident, index, all) =>
-      all.findIndex(({ id }) => id === incident.id) < index
-        ? { ...incident, id: incident.findings[0] ?? incident.id }
-        : incident,
-    ),
-);
+export const incidentsOf = memoize((analysis: Analysis): readonly Incident[] => {
+  const findings = auditOf(analysis).findings.filter(belongsToOne);
+  const taken = new Set<string>();
+  return groupByCause(analysis.snapshot, findings).map((members) =>
+    incidentOf(analysis, members, taken),
+  );
+});
