@@ -70,12 +70,18 @@ export function failsOpen(callee: Callee): boolean {
   return 'failurePolicy' in callee && callee.failurePolicy === 'Ignore';
 }
 
+/** Those that some request is sent to. */
+export const webhooksInUse = derived((snapshot: Snapshot): readonly Webhook[] =>
+  snapshot.webhooks.filter((webhook) => callsOf(snapshot, webhook).length > 0),
+);
+
+export function calleesInUse(snapshot: Snapshot): Remote[] {
+  return [...webhooksInUse(snapshot), ...snapshot.resources.filter(hasConversion)];
+}
+
 /** Errors and counters give a webhook's name alone, so each name may stand for several. */
 export const webhooksByName = derived((snapshot: Snapshot) =>
-  groupBy(
-    snapshot.webhooks.filter((webhook) => callsOf(snapshot, webhook).length > 0),
-    ({ webhook }) => webhook,
-  ),
+  groupBy(webhooksInUse(snapshot), ({ webhook }) => webhook),
 );
 
 function connectionOf(backend: Backend): string {
@@ -83,12 +89,7 @@ function connectionOf(backend: Backend): string {
 }
 
 const calleesByConnection = derived((snapshot: Snapshot) =>
-  groupBy(
-    remoteCallees(snapshot).filter(
-      (each) => !isWebhook(each) || callsOf(snapshot, each).length > 0,
-    ),
-    (each) => connectionOf(backendOfCallee(each)),
-  ),
+  groupBy(calleesInUse(snapshot), (each) => connectionOf(backendOfCallee(each))),
 );
 
 /** All that are called at the same host and port, and with the same caBundle. */

@@ -1,4 +1,5 @@
 import { selects } from '@/lib/analysis/admission/labels';
+import { webhooksInUse } from '@/lib/analysis/calls/callee';
 import { callStateOf } from '@/lib/analysis/calls/state';
 import { callsOf, reachOf, type Reach } from '@/lib/analysis/coverage/coverage';
 import { infoOn, isFailedCall, type Cause } from '@/lib/analysis/errors/causes';
@@ -49,9 +50,9 @@ function mayChangePod(snapshot: Snapshot, { request }: ParsedError): Webhook[] {
 }
 
 function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
-  const webhooks = snapshot.webhooks.filter(
-    ({ type }) => type === (error.type?.toLowerCase() ?? type),
-  );
+  const isOfType = ({ type }: Webhook): boolean => type === (error.type?.toLowerCase() ?? type);
+  const webhooks = snapshot.webhooks.filter(isOfType);
+  const inUse = webhooksInUse(snapshot).filter(isOfType);
   // Quotes get doubled on the way, and `|` or `>` at the start of a line is taken for a margin.
   const bare = (text: string): string => squeeze(text).replace(/["'|>]/g, '');
   switch (error.cause) {
@@ -60,9 +61,7 @@ function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
         matchConditions.some(({ expression }) => bare(expression) === bare(error.expression ?? '')),
       );
     case 'patch-failed':
-      return webhooks.filter(
-        (webhook) => webhook.type === 'mutating' && callsOf(snapshot, webhook).length > 0,
-      );
+      return inUse.filter(({ type }) => type === 'mutating');
     case 'immutable-field-mutated':
       return podMutators(snapshot, 'UPDATE');
     case 'mutation-made-invalid':
@@ -75,7 +74,7 @@ function possibleSuspects(snapshot: Snapshot, error: ParsedError): Webhook[] {
         ({ type, webhook }) => type === 'mutating' && webhook === error.webhook,
       );
     case 'request-timeout':
-      return webhooks.filter((webhook) => callsOf(snapshot, webhook).length > 0);
+      return inUse;
     default:
       return webhooks.filter(({ webhook }) => webhook === error.webhook);
   }

@@ -1,5 +1,5 @@
 // Where the pods behind a backend run.
-import { callsOf } from '@/lib/analysis/coverage/coverage';
+import { backendOfCallee, calleesInUse } from '@/lib/analysis/calls/callee';
 import { healthOf, type BackendEndpoint } from '@/lib/analysis/health/backend';
 import { uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
@@ -41,13 +41,5 @@ export function readyPlacements(
 
 /** The backends that some request needs, once for each Service port or host. */
 export const backendsInUse = derived((snapshot: Snapshot): readonly Backend[] =>
-  uniqueBy(
-    [
-      ...snapshot.webhooks
-        .filter((each) => callsOf(snapshot, each).length > 0)
-        .map(({ backend }) => backend),
-      ...snapshot.resources.flatMap(({ conversion }) => conversion ?? []),
-    ],
-    portName,
-  ),
+  uniqueBy(calleesInUse(snapshot).map(backendOfCallee), portName),
 );

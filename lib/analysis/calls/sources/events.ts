@@ -4,6 +4,7 @@ import {
   hasConversion,
   isRemote,
   webhooksByName,
+  webhooksInUse,
   type Callee,
 } from '@/lib/analysis/calls/callee';
 import { isCalledFor } from '@/lib/analysis/calls/could-refuse';
@@ -51,8 +52,7 @@ function blame(snapshot: Snapshot, rejection: Rejection): Blame {
   }
   if (cause === 'patch-failed') {
     // The error names no webhook, and no failurePolicy covers it.
-    const suspects = [...webhooksByName(snapshot).values()]
-      .flat()
+    const suspects = webhooksInUse(snapshot)
       .filter((each) => each.type === 'mutating' && isCalledFor(snapshot, each, rejection))
       .filter(({ backend }) => healthOf(snapshot, backend).faults.length === 0);
     return { suspects };

@@ -1,9 +1,8 @@
 // What the checks of the path to a backend have in common.
-import { hasConversion } from '@/lib/analysis/calls/callee';
+import { hasConversion, webhooksInUse } from '@/lib/analysis/calls/callee';
 import { backendKey } from '@/lib/analysis/checks/backends/outage';
 import type { CheckContext, Topic } from '@/lib/analysis/checks/check';
 import { aboutCallees } from '@/lib/analysis/checks/observed/failures';
-import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import type { InputName } from '@/lib/model/snapshot/inputs';
@@ -39,8 +38,7 @@ export function* faultyPaths<Fault>(
   faultOf: (snapshot: Snapshot, backend: Backend) => Fault | undefined,
 ): Iterable<FaultyPath<Fault>> {
   const { snapshot } = context;
-  const called = snapshot.webhooks.filter((each) => callsOf(snapshot, each).length > 0);
-  const byPort = groupBy(called, ({ backend }) => portName(backend));
+  const byPort = groupBy(webhooksInUse(snapshot), ({ backend }) => portName(backend));
   const conversions = groupBy(snapshot.resources.filter(hasConversion), ({ conversion }) =>
     portName(conversion),
   );

@@ -1,15 +1,9 @@
-import {
-  backendOfCallee,
-  isWebhook,
-  remoteCallees,
-  type Remote,
-} from '@/lib/analysis/calls/callee';
+import { backendOfCallee, calleesInUse, type Remote } from '@/lib/analysis/calls/callee';
 import { calleeNames } from '@/lib/analysis/calls/callee-names';
 import { isAnswering } from '@/lib/analysis/calls/state';
 import { backendKey } from '@/lib/analysis/checks/backends/outage';
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutCallees } from '@/lib/analysis/checks/observed/failures';
-import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { groupBy } from '@/lib/base/collections';
 import { service, validator } from '@/lib/model/examples/builders';
 import { lookup } from '@/lib/model/snapshot/lookup';
@@ -18,10 +12,7 @@ import { PATH_SEVERITY } from './backends';
 
 function callsHeadless(snapshot: Snapshot, callee: Remote): boolean {
   const name = backendName(backendOfCallee(callee));
-  return (
-    lookup(snapshot).services.get(name)?.spec?.clusterIP === 'None' &&
-    (!isWebhook(callee) || callsOf(snapshot, callee).length > 0)
-  );
+  return lookup(snapshot).services.get(name)?.spec?.clusterIP === 'None';
 }
 
 export const serviceHeadless: Check = {
@@ -50,7 +41,7 @@ export const serviceHeadless: Check = {
   },
   *run(context) {
     const { snapshot } = context;
-    const headless = remoteCallees(snapshot).filter((each) => callsHeadless(snapshot, each));
+    const headless = calleesInUse(snapshot).filter((each) => callsHeadless(snapshot, each));
     for (const [key, callees] of groupBy(headless, (each) => backendKey(backendOfCallee(each)))) {
       if (callees.some((each) => isAnswering(snapshot, backendOfCallee(each)))) continue;
       const name = backendName(backendOfCallee(callees[0]));
