@@ -12,14 +12,23 @@ const calledResources = derived(
     new Set(callsOf(snapshot, webhook).map(({ cell }) => cell.target.api.name)),
 );
 
+/** A namespace that is not named, or was not read, may be selected. */
+export function maySelectNamespace(
+  snapshot: Snapshot,
+  { namespaceSelector }: Criteria,
+  namespace = '',
+): boolean {
+  const labels = lookup(snapshot).namespaces.get(namespace)?.metadata.labels;
+  return !labels || selects(namespaceSelector, { labels }) === true;
+}
+
 /** Without the resource, the namespace is only that of whoever reported the error. */
 export function selectsNamespaceOf(
   snapshot: Snapshot,
-  { namespaceSelector }: Criteria,
-  { resource, namespace = '' }: Rejection,
+  criteria: Criteria,
+  { resource, namespace }: Rejection,
 ): boolean {
-  const labels = resource && lookup(snapshot).namespaces.get(namespace)?.metadata.labels;
-  return !labels || selects(namespaceSelector, { labels }) === true;
+  return !resource || maySelectNamespace(snapshot, criteria, namespace);
 }
 
 /** Whether the webhook, as it is now, would be called for that request. */

@@ -1,12 +1,12 @@
 // Steps that let requests past webhooks. Each is one command for all of them, with one undo.
-import { selects } from '@/lib/analysis/admission/labels';
 import { findVersionedResource } from '@/lib/analysis/admission/versioned-resource';
+import { maySelectNamespace } from '@/lib/analysis/calls/could-refuse';
 import { webhooksFor, isCall } from '@/lib/analysis/coverage/coverage';
 import { hasFault } from '@/lib/analysis/health/backend';
 import { applicationNames } from '@/lib/analysis/calls/application';
 import { unique } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
-import { configurationFor, lookup } from '@/lib/model/snapshot/lookup';
+import { configurationFor } from '@/lib/model/snapshot/lookup';
 import type { Configuration, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 import { patchWebhooks, withExclusion } from './commands';
 import type { FixContext } from './fix';
@@ -75,11 +75,8 @@ export function exclusionStep(
   all: readonly Webhook[],
   wanted: readonly string[],
 ): Step | undefined {
-  const selectedBy = ({ namespaceSelector }: Webhook): string[] =>
-    wanted.filter((name) => {
-      const labels = lookup(snapshot).namespaces.get(name)?.metadata.labels;
-      return !labels || selects(namespaceSelector, { labels });
-    });
+  const selectedBy = (webhook: Webhook): string[] =>
+    wanted.filter((name) => maySelectNamespace(snapshot, webhook, name));
   const webhooks = all.filter((each) => selectedBy(each).length > 0);
   if (webhooks.length === 0) return undefined;
   const namespaces = unique(webhooks.flatMap(selectedBy));

@@ -1,5 +1,5 @@
-import { selects } from '@/lib/analysis/admission/labels';
 import { webhooksInUse } from '@/lib/analysis/calls/callee';
+import { maySelectNamespace } from '@/lib/analysis/calls/could-refuse';
 import { callStateOf } from '@/lib/analysis/calls/state';
 import { callsOf, reachOf, type Reach } from '@/lib/analysis/coverage/coverage';
 import { infoOn, isFailedCall, type Cause } from '@/lib/analysis/errors/causes';
@@ -7,7 +7,6 @@ import { resourceOf } from '@/lib/analysis/errors/failed-request';
 import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { squeeze } from '@/lib/analysis/errors/pasted-text';
 import { hasFault } from '@/lib/analysis/health/backend';
-import { lookup } from '@/lib/model/snapshot/lookup';
 import type { Operation } from '@/lib/model/snapshot/objects';
 import { isAt, type ApiResource, type Snapshot, type Webhook } from '@/lib/model/snapshot/snapshot';
 
@@ -43,9 +42,9 @@ function podMutators(snapshot: Snapshot, operation: Operation): Webhook[] {
 /** A quota may also refuse other kinds, and then no pod's mutator is to blame. */
 function mayChangePod(snapshot: Snapshot, { request }: ParsedError): Webhook[] {
   const resource = resourceOf(snapshot, request)?.name ?? 'pods';
-  const labels = lookup(snapshot).namespaces.get(request.namespace ?? '')?.metadata.labels;
-  return (resource === 'pods' ? podMutators(snapshot, 'CREATE') : []).filter(
-    ({ namespaceSelector }) => !labels || selects(namespaceSelector, { labels }),
+  if (resource !== 'pods') return [];
+  return podMutators(snapshot, 'CREATE').filter((each) =>
+    maySelectNamespace(snapshot, each, request.namespace),
   );
 }
 
