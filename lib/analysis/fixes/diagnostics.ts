@@ -20,10 +20,6 @@ export function showCrd(kubectl: Kubectl, name: string): string {
   return kubectl('get', `customresourcedefinition/${name}`, '-o', 'yaml');
 }
 
-function showServices(kubectl: Kubectl, { namespace }: ServiceRef): string {
-  return kubectl(`--namespace=${namespace}`, 'get', 'services,pods', '-o', 'wide');
-}
-
 export function showSystemPods(kubectl: Kubectl): string {
   return kubectl('--namespace=kube-system', 'get', 'pods', '-o', 'wide');
 }
@@ -32,7 +28,7 @@ export function showEndpoints(kubectl: Kubectl, service: ServiceRef): string {
   const selector = `--selector=${SERVICE_NAME_LABEL}=${service.name}`;
   return [
     kubectl(`--namespace=${service.namespace}`, 'get', 'endpointslices', selector),
-    showServices(kubectl, service),
+    kubectl(`--namespace=${service.namespace}`, 'get', 'services,pods', '-o', 'wide'),
   ].join('\n');
 }
 

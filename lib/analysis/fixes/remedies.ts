@@ -8,10 +8,21 @@ import { deleteWithBackup } from './backups';
 import { combine, patchWebhooks, removeOwner, withExclusion } from './commands';
 import type { Fix, FixContext } from './fix';
 import { revertersOfDeletion, whoReverts } from './reverts';
-import { deletionRisk, exclusionRisk } from './risks';
 
 export function whoRevertsField(snapshot: Snapshot, webhook: Webhook, field: string): string {
   return whoReverts(configurationFor(snapshot, webhook), { webhook: webhook.webhook, field });
+}
+
+/** What protection is lost while these are skipped. */
+export function storedWithout(webhooks: readonly Webhook[]): string {
+  const lost = listOf(webhooks.map(({ type }) => (type === 'mutating' ? 'changes' : 'checks')));
+  return webhooks.length === 1
+    ? `stored without its ${lost}`
+    : `stored without the ${lost} of these webhooks`;
+}
+
+export function exclusionRisk(webhooks: readonly Webhook[], namespaces: readonly string[]): string {
+  return `Objects in ${listOf(namespaces)} are then ${storedWithout(webhooks)}, even when the backend is up.`;
 }
 
 export function exclusionFix(
@@ -29,10 +40,11 @@ export function exclusionFix(
 
 export function deletionFix(context: FixContext, configurations: readonly Configuration[]): Fix {
   const names = listOf(configurations.map(({ type, name }) => `${name} (${type})`));
+  const webhooks = configurations.flatMap((each) => each.webhooks).map(({ webhook }) => webhook);
   return {
     summary: `Back up ${names}, then delete ${configurations.length > 1 ? 'them' : 'it'}.`,
     commands: [combine(configurations.map((each) => deleteWithBackup(context, each)))],
-    risk: deletionRisk(configurations),
+    risk: `This removes ${listOf(webhooks)}. Nothing is checked or changed by them until the backup is restored.`,
     ...revertersOfDeletion(context.kubectl, configurations),
   };
 }

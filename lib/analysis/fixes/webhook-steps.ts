@@ -8,12 +8,11 @@ import { unique } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import { configurationFor } from '@/lib/model/snapshot/lookup';
 import type { Configuration, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
-import { patchWebhooks, withExclusion } from './commands';
-import type { FixContext } from './fix';
-import { recordChange } from './in-place';
-import { deletionFix } from './remedies';
+import { patchWebhooks, withExclusion, type WebhookChange } from './commands';
+import type { Command, FixContext } from './fix';
+import { recordChange, type WebhookAction } from './in-place';
+import { deletionFix, exclusionRisk, storedWithout } from './remedies';
 import { revertersOfField } from './reverts';
-import { exclusionRisk, failOpenRisk } from './risks';
 import type { Step } from './steps';
 
 /** The backend's namespace, if the backend needs new pods and the webhook stands in their way. */
@@ -44,57 +43,60 @@ function describeWebhooks(webhooks: readonly Webhook[]): string {
   return names.length > 3 ? `all ${names.length} webhooks in the way` : listOf(names);
 }
 
+/** Patches the webhooks, and adds them to what the mitigation's annotation records. */
+function recordedPatch(
+  { snapshot, kubectl }: FixContext,
+  action: WebhookAction,
+  changes: readonly WebhookChange[],
+  namespacesOf: (webhook: Webhook) => readonly string[] = () => [],
+): Command {
+  return patchWebhooks(kubectl, changes, (own) =>
+    recordChange(snapshot, own[0].webhook, action, (earlier) => [
+      ...earlier,
+      ...own.map(({ webhook }) => ({ webhook, namespaces: namespacesOf(webhook) })),
+    ]),
+  );
+}
+
 export function failOpenStep(context: FixContext, all: readonly Webhook[]): Step | undefined {
   const { snapshot, kubectl } = context;
   const webhooks = all.filter(({ failurePolicy }) => failurePolicy === 'Fail');
   if (webhooks.length === 0) return undefined;
   const names = applicationNames(snapshot, webhooks);
-  const command = patchWebhooks(
-    kubectl,
-    webhooks.map((webhook) => ({ webhook, set: { failurePolicy: 'Ignore' } })),
-    (changes) =>
-      recordChange(snapshot, changes[0].webhook, 'fail-open', (earlier) => [
-        ...earlier,
-        ...changes.map(({ webhook }) => ({ webhook, namespaces: [] })),
-      ]),
-  );
+  const changes = webhooks.map((webhook) => ({
+    webhook,
+    set: { failurePolicy: 'Ignore' } as const,
+  }));
   return {
     action: 'fail-open',
     title: `Let requests pass while calls to ${names} fail`,
     cost: `Writes skip ${names}`,
     summary: `Set failurePolicy to Ignore on ${describeWebhooks(webhooks)}.`,
-    commands: [command],
-    risk: failOpenRisk(webhooks),
+    commands: [recordedPatch(context, 'fail-open', changes)],
+    risk: `While calls fail, objects everywhere are ${storedWithout(webhooks)}. They are not sent again when the backend recovers.`,
     ...revertersOfField(kubectl, configurationsOf(snapshot, webhooks), 'failurePolicy'),
   };
 }
 
-/** Undefined if their selectors already leave out all of these. One that was not read may be selected. */
+/** Undefined if their selectors already leave out all of these. */
 export function exclusionStep(
-  { snapshot, kubectl }: FixContext,
+  context: FixContext,
   all: readonly Webhook[],
   wanted: readonly string[],
 ): Step | undefined {
+  const { snapshot, kubectl } = context;
   const selectedBy = (webhook: Webhook): string[] =>
     wanted.filter((name) => maySelectNamespace(snapshot, webhook, name));
   const webhooks = all.filter((each) => selectedBy(each).length > 0);
   if (webhooks.length === 0) return undefined;
   const namespaces = unique(webhooks.flatMap(selectedBy));
-  const command = patchWebhooks(
-    kubectl,
-    webhooks.map((each) => withExclusion(each, selectedBy(each))),
-    (changes) =>
-      recordChange(snapshot, changes[0].webhook, 'exclude', (earlier) => [
-        ...earlier,
-        ...changes.map(({ webhook }) => ({ webhook, namespaces: selectedBy(webhook) })),
-      ]),
-  );
+  const changes = webhooks.map((each) => withExclusion(each, selectedBy(each)));
   return {
     action: 'exclude',
     title: `Exclude ${listOf(namespaces, 3)}`,
     cost: `Turns ${applicationNames(snapshot, webhooks)} off there`,
     summary: `Exclude ${listOf(namespaces, 10)} from ${describeWebhooks(webhooks)}.`,
-    commands: [command],
+    commands: [recordedPatch(context, 'exclude', changes, selectedBy)],
     risk: exclusionRisk(webhooks, namespaces),
     ...revertersOfField(kubectl, configurationsOf(snapshot, webhooks), 'namespaceSelector'),
   };
