@@ -11,6 +11,10 @@ export function shellQuote(word: string): string {
   return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+export function commandLine(...words: readonly string[]): string {
+  return words.map(shellQuote).join(' ');
+}
+
 /**
  * For a reader whose kubeconfig is not ours. No such context exists, so the command fails until it
  * is filled in, and cannot fall on whichever cluster is current.
@@ -19,5 +23,5 @@ export const PLACEHOLDER_TARGET: KubectlTarget = { context: '<YOUR-CONTEXT>' };
 
 export function kubectlFor({ context, kubeconfig }: KubectlTarget): Kubectl {
   const cluster = [...(kubeconfig ? ['--kubeconfig', kubeconfig] : []), '--context', context];
-  return (...args) => ['kubectl', ...cluster, ...args].map(shellQuote).join(' ');
+  return (...args) => commandLine('kubectl', ...cluster, ...args);
 }

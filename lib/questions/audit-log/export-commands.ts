@@ -8,8 +8,6 @@ export interface ExportCommand {
   readonly platform: ClusterProvider | 'Self-managed';
   readonly note: string;
   readonly command: string;
-  /** The cluster shows signs of running there. */
-  readonly isLikely: boolean;
 }
 
 /** In milliseconds. */
@@ -18,20 +16,14 @@ interface Range {
   readonly to: number;
 }
 
-const command = (...words: string[]): string => `${words.map(shellQuote).join(' ')} > audit.json`;
-
 /** The providers' tools put these names into a kubeconfig's context. */
 const EKS_CONTEXT = /^arn:aws[\w-]*:eks:(?<region>[\w-]+):\d+:cluster\/(?<name>[\w-]+)$/;
 const GKE_CONTEXT = /^gke_(?<project>[\w:.-]+)_(?<location>[a-z0-9-]+)_(?<name>[a-z0-9-]+)$/;
 
 function onEks({ from, to }: Range, context: string): string {
   const { region = '<REGION>', name = '<CLUSTER>' } = EKS_CONTEXT.exec(context)?.groups ?? {};
-  return command(
-    ...['aws', 'logs', 'filter-log-events', '--region', region, '--output', 'json'],
-    ...['--log-group-name', `/aws/eks/${name}/cluster`],
-    ...['--log-stream-name-prefix', 'kube-apiserver-audit'],
-    ...['--start-time', String(from), '--end-time', String(to)],
-  );
+  const group = shellQuote(`/aws/eks/${name}/cluster`);
+  return `aws logs filter-log-events --region ${shellQuote(region)} --output json --log-group-name ${group} --log-stream-name-prefix kube-apiserver-audit --start-time ${from} --end-time ${to}`;
 }
 
 function onGke({ from, to }: Range, context: string): string {
@@ -47,32 +39,13 @@ function onGke({ from, to }: Range, context: string): string {
     `timestamp>="${timeText(from)}"`,
     `timestamp<="${timeText(to)}"`,
   ];
-  return command(
-    'gcloud',
-    'logging',
-    'read',
-    filter.filter(Boolean).join(' AND '),
-    '--project',
-    project,
-    '--format',
-    'json',
-  );
+  const query = filter.filter(Boolean).join(' AND ');
+  return `gcloud logging read ${shellQuote(query)} --project ${shellQuote(project)} --format json`;
 }
 
 function onAks({ from, to }: Range): string {
   const query = `AKSAuditAdmin | where _ResourceId endswith "/<CLUSTER>" and RequestReceivedTime between (datetime(${timeText(from)}) .. datetime(${timeText(to)}))`;
-  return command(
-    'az',
-    'monitor',
-    'log-analytics',
-    'query',
-    '--workspace',
-    '<WORKSPACE-ID>',
-    '--analytics-query',
-    query,
-    '--output',
-    'json',
-  );
+  return `az monitor log-analytics query --workspace '<WORKSPACE-ID>' --analytics-query ${shellQuote(query)} --output json`;
 }
 
 function platformOf({ cluster, configurations }: Snapshot): ClusterProvider | undefined {
@@ -86,11 +59,11 @@ function platformOf({ cluster, configurations }: Snapshot): ClusterProvider | un
 export function exportCommands(range: Range, snapshot?: Snapshot): ExportCommand[] {
   const context = snapshot?.cluster.id ?? '';
   const likely = snapshot && platformOf(snapshot);
-  const commands: Omit<ExportCommand, 'isLikely'>[] = [
+  const commands: ExportCommand[] = [
     {
       platform: 'Self-managed',
       note: "On each control plane node. The path is the API server's --audit-log-path.",
-      command: 'sudo cat /var/log/kubernetes/audit/audit*.log > audit.json',
+      command: 'sudo cat /var/log/kubernetes/audit/audit*.log',
     },
     {
       platform: 'EKS',
@@ -110,20 +83,10 @@ export function exportCommands(range: Range, snapshot?: Snapshot): ExportCommand
     {
       platform: 'OpenShift',
       note: 'The default profile logs no patches.',
-      command: command(
-        'oc',
-        '--context',
-        '<YOUR-CONTEXT>',
-        'adm',
-        'node-logs',
-        '--role',
-        'master',
-        '--path',
-        'kube-apiserver/audit.log',
-      ),
+      command: `oc --context '<YOUR-CONTEXT>' adm node-logs --role master --path kube-apiserver/audit.log`,
     },
   ];
   return commands
-    .map((each) => ({ ...each, isLikely: each.platform === likely }))
-    .sort((a, b) => Number(b.isLikely) - Number(a.isLikely));
+    .map((each) => ({ ...each, command: `${each.command} > audit.json` }))
+    .sort((a, b) => Number(b.platform === likely) - Number(a.platform === likely));
 }

@@ -274,5 +274,5 @@ it.each([
     { from: 0, to: 60_000 },
     { ...snapshot, cluster: { ...snapshot.cluster, id } },
   );
-  expect(first).toMatchObject({ isLikely: true, command: expect.stringMatching(command) });
+  expect(first.command).toMatch(command);
 });

@@ -2,7 +2,7 @@
 import { backupName, saveOutput } from '@/lib/analysis/fixes/backups';
 import { configurationArgument, patchSpec } from '@/lib/analysis/fixes/commands';
 import type { FixContext } from '@/lib/analysis/fixes/fix';
-import { shellQuote, type Kubectl } from '@/lib/analysis/fixes/kubectl';
+import { commandLine, type Kubectl } from '@/lib/analysis/fixes/kubectl';
 import { policyKind, type Policy, type Rule } from '@/lib/model/snapshot/snapshot';
 import type { MissingRules, Move } from './named-only';
 
@@ -17,13 +17,10 @@ export function addRules(kubectl: Kubectl, { owner, list, added }: MissingRules)
   const after = [...before, ...added];
   if ('webhook' in subject) {
     const target = configurationArgument(subject.type, subject.configuration);
-    const setTo = (rules: readonly Rule[]): string =>
-      kubectl(
-        'patch',
-        target,
-        '-p',
-        JSON.stringify({ webhooks: [{ name: subject.webhook, rules }] }),
-      );
+    const setTo = (rules: readonly Rule[]): string => {
+      const patch = { webhooks: [{ name: subject.webhook, rules }] };
+      return kubectl('patch', target, '-p', JSON.stringify(patch));
+    };
     return { run: setTo(after), undo: setTo(before) };
   }
   const kind = policyKind(subject.type);
@@ -75,25 +72,14 @@ function patchCrd(
   operations: readonly object[],
   ...flags: string[]
 ): string {
-  return kubectl(
-    'patch',
-    `crd/${api.name}`,
-    ...flags,
-    '--type=json',
-    '-p',
-    JSON.stringify(operations),
-  );
+  const patch = JSON.stringify(operations);
+  return kubectl('patch', `crd/${api.name}`, ...flags, '--type=json', '-p', patch);
 }
 
-export function setServed(
-  kubectl: Kubectl,
-  move: Move,
-  name: string,
-  served: boolean,
-): StepCommand {
-  const setTo = (value: boolean): string =>
-    patchCrd(kubectl, move, onVersion(move, name, ['replace', 'served', value]));
-  return { run: setTo(served), undo: setTo(!served) };
+export function stopServing(kubectl: Kubectl, move: Move): StepCommand {
+  const setTo = (served: boolean): string =>
+    patchCrd(kubectl, move, onVersion(move, move.version, ['replace', 'served', served]));
+  return { run: setTo(false), undo: setTo(true) };
 }
 
 export function moveStorage(kubectl: Kubectl, move: Move): StepCommand {
@@ -109,14 +95,8 @@ export function moveStorage(kubectl: Kubectl, move: Move): StepCommand {
 }
 
 export function awaitMigration(kubectl: Kubectl, { api }: Move): StepCommand {
-  return {
-    run: kubectl(
-      'wait',
-      `crd/${api.name}`,
-      '--for=condition=StorageMigrating=false',
-      '--timeout=1h',
-    ),
-  };
+  const condition = '--for=condition=StorageMigrating=false';
+  return { run: kubectl('wait', `crd/${api.name}`, condition, '--timeout=1h') };
 }
 
 /** Named with its version, so that these requests never go through the one that is to go. */
@@ -125,23 +105,15 @@ function objectsOf({ api, successor }: Move): string {
 }
 
 function listObjects(kubectl: Kubectl, move: Move, ...flags: string[]): string {
-  return kubectl(
-    'get',
-    objectsOf(move),
-    ...(move.api.namespaced ? ['--all-namespaces'] : []),
-    ...flags,
-  );
+  const scope = move.api.namespaced ? ['--all-namespaces'] : [];
+  return kubectl('get', objectsOf(move), ...scope, ...flags);
 }
 
 /** One command, so that the list cannot be trimmed unless every object has been rewritten. */
 export function rewriteThenTrim(kubectl: Kubectl, move: Move, storage: string): StepCommand {
   const namespace = move.api.namespaced ? ' --namespace={.metadata.namespace}' : '';
-  const names = listObjects(
-    kubectl,
-    move,
-    '-o',
-    `jsonpath={range .items[*]}{.metadata.name}${namespace}{"\\n"}{end}`,
-  );
+  const output = `jsonpath={range .items[*]}{.metadata.name}${namespace}{"\\n"}{end}`;
+  const names = listObjects(kubectl, move, '-o', output);
   const rewrite = kubectl('patch', objectsOf(move), '--type=merge', '-p', '{}');
   const trim = [
     ...onVersion(move, storage, ['test', 'storage', true]),
@@ -160,19 +132,10 @@ export function rewriteThenTrim(kubectl: Kubectl, move: Move, storage: string): 
 function withOldManagedFields(kubectl: Kubectl, move: Move, output: string): string {
   const { api, version, successor } = move;
   const filter = `.items[].metadata | select(any(.managedFields[]?; .apiVersion == $old)) | ${output}`;
-  const jq = [
-    'jq',
-    '-r',
-    '--arg',
-    'old',
-    `${api.group}/${version}`,
-    '--arg',
-    'new',
-    `${api.group}/${successor}`,
-    filter,
-  ];
+  const [from, to] = [`${api.group}/${version}`, `${api.group}/${successor}`];
+  const jq = commandLine('jq', '-r', '--arg', 'old', from, '--arg', 'new', to, filter);
   const list = listObjects(kubectl, move, '--show-managed-fields', '-o', 'json');
-  return `${list} |\n${jq.map(shellQuote).join(' ')}`;
+  return `${list} |\n${jq}`;
 }
 
 export function findManagedFields(kubectl: Kubectl, move: Move): StepCommand {
@@ -191,15 +154,10 @@ export function moveManagedFields(kubectl: Kubectl, move: Move): StepCommand {
 }
 
 export function findRequests(kubectl: Kubectl, { api, version }: Move): StepCommand {
-  const awk = [
-    'awk',
-    '-v',
-    `r=group="${api.group}",resource="${api.plural}",`,
-    '-v',
-    `v=,version="${version}"`,
-    '/^apiserver_(request_total|longrunning_requests)/ && index($0, r) && index($0, v)',
-  ];
-  return { run: `${kubectl('get', '--raw', '/metrics')} |\n${awk.map(shellQuote).join(' ')}` };
+  const resource = `r=group="${api.group}",resource="${api.plural}",`;
+  const test = '/^apiserver_(request_total|longrunning_requests)/ && index($0, r) && index($0, v)';
+  const awk = commandLine('awk', '-v', resource, '-v', `v=,version="${version}"`, test);
+  return { run: `${kubectl('get', '--raw', '/metrics')} |\n${awk}` };
 }
 
 export function removeVersion({ snapshot, kubectl }: FixContext, move: Move): StepCommand {
@@ -209,7 +167,7 @@ export function removeVersion({ snapshot, kubectl }: FixContext, move: Move): St
   const removal = onVersion(move, move.version, ['test', 'served', false], ['remove', '']);
   const restore =
     '[.spec.versions | to_entries[] | select(.value.name == $old) | {op: "add", path: "/spec/versions/\\(.key)", value}]';
-  const jq = ['jq', '-c', '--arg', 'old', move.version, restore, file].map(shellQuote).join(' ');
+  const jq = commandLine('jq', '-c', '--arg', 'old', move.version, restore, file);
   return {
     // A second run fails at the patch, and so cannot replace the backup.
     run: [save, patchCrd(kubectl, move, removal), keep].join(' &&\n'),

@@ -162,7 +162,7 @@ export function removalSteps(context: FixContext, situation: Situation): Removal
     detail: 'A client that was missed now fails, and this can still be undone at once.',
     ifSkipped:
       'The last step refuses to run: a client could still put the version back into managedFields.',
-    commands: [commands.setServed(kubectl, situation, version, false)],
+    commands: [commands.stopServing(kubectl, situation)],
   };
   return [
     ...referenceSteps(context, situation),
