@@ -5,6 +5,7 @@ import type { ParsedError } from '@/lib/analysis/errors/parse';
 import { derived } from '@/lib/base/derived';
 import { memoize } from '@/lib/base/memoize';
 import { MINUTE_MS } from '@/lib/base/time';
+import { oneLine } from '@/lib/base/words';
 import { admissionErrorOf } from '@/lib/model/inputs/event-sampling';
 import {
   deploymentNameOf,
@@ -63,7 +64,7 @@ const reportsOfEvent = memoize((event: EventObject): Report[] => {
   return reportsIn(event, {
     about: involvedObject,
     // A line break would let its writer start a line of the report.
-    reporter: reportingComponent.replace(/\s+/g, ' ').trim(),
+    reporter: oneLine(reportingComponent),
     count,
     first: Date.parse(event.firstTimestamp ?? '') ? (event.firstTimestamp ?? '') : last,
     last,

@@ -1,5 +1,6 @@
 // Every repeat in these patterns is bounded or cannot overlap its neighbour, so none backtracks for long.
 import { uniqueBy } from '@/lib/base/collections';
+import { oneLine } from '@/lib/base/words';
 import { FAILED_PATCH } from '@/lib/model/inputs/trimming';
 import { isDenial, type Cause, type ErrorReason } from './causes';
 import { engineOf, type Engine } from './denial';
@@ -151,8 +152,6 @@ function reasonOf(cause: Cause, body: string): ErrorReason {
   );
   return narrower?.reason ?? { cause };
 }
-
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 function denialIn(paragraph: string, webhook = ''): Pick<ParsedError, 'message' | 'engine'> {
   const words = paragraph.replace(/^:\s*/, '');

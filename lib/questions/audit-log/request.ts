@@ -3,6 +3,7 @@ import { isDenial, isFailedCall, type Cause } from '@/lib/analysis/errors/causes
 import { parseMessage, type ParsedError } from '@/lib/analysis/errors/parse';
 import { isRecord, unique } from '@/lib/base/collections';
 import { memoize, memoizeByText } from '@/lib/base/memoize';
+import { oneLine } from '@/lib/base/words';
 import type { AuditEntry, PatchOperation } from '@/lib/model/audit-log/entry';
 import { withoutValues } from '@/lib/model/inputs/redaction';
 import { copyOf } from '@/lib/model/inputs/trimming';
@@ -115,17 +116,15 @@ const textsIn = memoize((patch: readonly PatchOperation[]): string[] => {
   return unique([...texts, ...quoted].map((text) => text.slice(0, MAX_TEXT)));
 });
 
-const oneLine = (text: string): string => shortened(text.replace(/\s+/g, ' ').trim());
-
 /** No value holds this, so a later one cannot match inside what hid an earlier one. */
 const MARK = '\0';
 const redacted = memoizeByText(1000, (text) =>
-  oneLine(withoutValues(text.replaceAll(MARK, HIDDEN))),
+  shortened(oneLine(withoutValues(text.replaceAll(MARK, HIDDEN)))),
 );
 
 /** A validator sees the patched object, so its message may quote what a patch put there. */
 export function shownMessage(entry: AuditEntry, message: string, showsValues: boolean): string {
-  if (showsValues) return oneLine(message);
+  if (showsValues) return shortened(oneLine(message));
   const values = entry.mutators.flatMap(({ patch }) => (patch ? textsIn(patch) : []));
   if (values.length > MAX_HIDDEN) return HIDDEN;
   const quoted = values

@@ -15,6 +15,7 @@ import {
 import { indexBy, sortBy, uniqueBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { memoize, memoizeByText } from '@/lib/base/memoize';
+import { oneLine } from '@/lib/base/words';
 import { policyObjectFor } from '@/lib/model/snapshot/lookup';
 import type { LabelRequirement, LabelSelector } from '@/lib/model/snapshot/objects';
 import {
@@ -56,6 +57,10 @@ function sortedTerms(selector: LabelSelector): LabelRequirement[] {
     values: term.values?.toSorted(),
   }));
   return sortBy(uniqueBy(terms, describeTerm), describeTerm);
+}
+
+function selectorText(selector: LabelSelector): string {
+  return describeSelector({ matchExpressions: sortedTerms(selector) });
 }
 
 /** Away from AKS, an exclusion of `control-plane` alone is someone's own, and so counts. */
@@ -108,8 +113,6 @@ function formOf(webhook: Webhook, configuration: Configuration): Form {
 
 function criteriaValues(prefix: string, criteria: Criteria): Values {
   const { rules, excludeRules = [], matchPolicy, namespaceSelector, objectSelector } = criteria;
-  const selectorText = (selector: LabelSelector): string =>
-    describeSelector({ matchExpressions: sortedTerms(selector) });
   const rulesValue = (some: readonly Rule[]): Rule[] | undefined =>
     some.length > 0 ? sortedRules(some) : undefined;
   return {
@@ -127,22 +130,20 @@ function logicValues({
   binding: { paramRef },
 }: PolicyGuard): Values {
   if (!logic) return {};
-  const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim();
   const { name, namespace, selector, parameterNotFoundAction } = paramRef ?? {};
-  const labels = selector && describeSelector({ matchExpressions: sortedTerms(selector) });
   return {
     validations: logic.validations
       .map(({ expression }) => oneLine(expression))
       .sort()
       .join('; '),
     mutations: logic.mutations
-      .map((each) => oneLine((each.applyConfiguration ?? each.jsonPatch)?.expression))
+      .map((each) => oneLine((each.applyConfiguration ?? each.jsonPatch)?.expression ?? ''))
       .join('; '),
     variables: logic.variables
       .map(({ name, expression }) => `${name} = ${oneLine(expression)}`)
       .join('; '),
     paramKind: paramKind && describeParamKind(paramKind),
-    paramRef: [namespace, name, labels].filter(Boolean).join('/'),
+    paramRef: [namespace, name, selector && selectorText(selector)].filter(Boolean).join('/'),
     parameterNotFoundAction,
   };
 }
