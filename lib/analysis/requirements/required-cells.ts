@@ -31,13 +31,8 @@ export function didYouMean([nearest]: readonly string[]): string {
 function missingResource(snapshot: Snapshot, name: string): RequiredCells {
   const [, ...labels] = name.split('.');
   const group = labels.join('.');
-  const similar = didYouMean([
-    ...nearMatches(
-      name,
-      snapshot.resources.map((api) => api.name),
-    ).filter(() => group),
-    ...similarResources(snapshot, name),
-  ]);
+  const names = group ? snapshot.resources.map((api) => api.name) : [];
+  const similar = didYouMean([...nearMatches(name, names), ...similarResources(snapshot, name)]);
   const isAbsent =
     provesAbsence(snapshot, ...API_INPUTS) && !snapshot.unlistedGroups.includes(group);
   return isAbsent

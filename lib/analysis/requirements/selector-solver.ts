@@ -28,14 +28,8 @@ export function canMissAll(guards: readonly Terms[], within: Terms = []): boolea
         (term) => ++steps <= MAX_STEPS && canAddTo(chosen, term) && search(rest, [...chosen, term]),
       );
 
-  if (
-    search(
-      guards.toSorted((a, b) => a.length - b.length),
-      within,
-    )
-  ) {
-    return true;
-  }
+  const shortestFirst = guards.toSorted((a, b) => a.length - b.length);
+  if (search(shortestFirst, within)) return true;
   return steps > MAX_STEPS ? undefined : false;
 }
 

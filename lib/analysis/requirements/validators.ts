@@ -29,11 +29,8 @@ export function matchGuardRules(
   snapshot: Snapshot,
 ): Verdict {
   if (!guard.binding) return matchWebhook({ ...guard.subject, ...UNSELECTIVE }, request, snapshot);
-  const [policy, binding] = [
-    { ...guard.subject, ...UNSELECTIVE },
-    { ...guard.binding, ...UNSELECTIVE },
-  ];
-  return matchPolicy(policy, binding, request, snapshot);
+  const binding = { ...guard.binding, ...UNSELECTIVE };
+  return matchPolicy({ ...guard.subject, ...UNSELECTIVE }, binding, request, snapshot);
 }
 
 /** The matcher's verdict on one of the guard's conditions. Undefined where it holds. */

@@ -22,25 +22,20 @@ import { matchGuardCondition, matchGuardRules } from './validators';
 
 type Part = Omit<Weakness, 'guard'>;
 
-function ruleWeaknesses(guard: Guard, { outcome, reason, message }: Verdict): Part[] {
-  const name = describeGuard(guard);
-  if (outcome === 'called') return [];
+function ruleWeakness(name: string, { outcome, reason, message }: Verdict): Part | undefined {
+  if (outcome === 'called') return undefined;
   if (reason === 'exact-version') {
-    return [
-      {
-        reason,
-        message: `Requests in this version skip ${name}. ${message}`,
-        fix: `Set matchPolicy to Equivalent on ${name}.`,
-      },
-    ];
+    return {
+      reason,
+      message: `Requests in this version skip ${name}. ${message}`,
+      fix: `Set matchPolicy to Equivalent on ${name}.`,
+    };
   }
-  return [
-    {
-      reason: 'unguarded',
-      message: `The rules of ${name} leave these requests out. ${message}`,
-      fix: `Widen the rules of ${name}, or add a validator.`,
-    },
-  ];
+  return {
+    reason: 'unguarded',
+    message: `The rules of ${name} leave these requests out. ${message}`,
+    fix: `Widen the rules of ${name}, or add a validator.`,
+  };
 }
 
 function describeMiss({ key, operator, values = [] }: LabelRequirement): string {
@@ -121,72 +116,68 @@ function conditionWeaknesses(
   snapshot: Snapshot,
 ): Part[] {
   const name = describeGuard(guard);
-  return guard.subject.matchConditions.flatMap((condition): Part[] => {
+  return guard.subject.matchConditions.flatMap((condition): Part | [] => {
     const verdict = matchGuardCondition(guard, condition, request, match, snapshot);
     // A request that is refused does not get past.
     if (!verdict || verdict.outcome === 'refused') return [];
     const isOpen = verdict.outcome === 'undecided';
     const result = verdict.reason === 'match-condition-error' ? 'fails to evaluate' : 'is false';
-    return [
-      {
-        reason: 'match-condition',
-        message: isOpen
-          ? `Requests for which condition ${condition.name} is false skip ${name}.`
-          : `Condition ${condition.name} ${result} for these requests, so they skip ${name}.`,
-        fix: `Remove the condition ${condition.name} from ${name}, or exempt it.`,
-        unless: isOpen ? conditionTerm(condition.expression) : undefined,
-        exemption: { kind: 'condition', name: condition.name },
-      },
-    ];
+    return {
+      reason: 'match-condition',
+      message: isOpen
+        ? `Requests for which condition ${condition.name} is false skip ${name}.`
+        : `Condition ${condition.name} ${result} for these requests, so they skip ${name}.`,
+      fix: `Remove the condition ${condition.name} from ${name}, or exempt it.`,
+      unless: isOpen ? conditionTerm(condition.expression) : undefined,
+      exemption: { kind: 'condition', name: condition.name },
+    };
   });
 }
 
-function failOpenWeaknesses(guard: Guard, allowFailOpen: boolean, snapshot: Snapshot): Part[] {
-  if (guard.subject.failurePolicy === 'Fail') return [];
+function failOpenWeakness(
+  guard: Guard,
+  allowFailOpen: boolean,
+  snapshot: Snapshot,
+): Part | undefined {
+  if (guard.subject.failurePolicy === 'Fail') return undefined;
   const name = describeGuard(guard);
   if (!allowFailOpen) {
     const when = guard.binding ? 'it cannot be evaluated' : 'a call to it fails';
-    return [
-      {
-        reason: 'fails-open',
-        message: `The failurePolicy of ${name} is Ignore, so requests pass unchecked when ${when}.`,
-        fix: `Set failurePolicy to Fail on ${name} once it is reliable, or set allowFailOpen.`,
-      },
-    ];
+    return {
+      reason: 'fails-open',
+      message: `The failurePolicy of ${name} is Ignore, so requests pass unchecked when ${when}.`,
+      fix: `Set failurePolicy to Fail on ${name} once it is reliable, or set allowFailOpen.`,
+    };
   }
   // allowFailOpen accepts a risk, and not a webhook that every request skips.
   const { share, refuses } = callStateOf(snapshot, guard.subject);
-  if (share !== 'all' || refuses) return [];
+  if (share !== 'all' || refuses) return undefined;
   const message = guard.binding
     ? `Every request passes ${name} unchecked. ${describeCallState(snapshot, guard.subject)}`
     : `Calls to ${name} fail and its failurePolicy is Ignore, so every request passes unchecked.`;
   const fix = guard.binding
     ? `Install or correct the paramKind of ${name}.`
     : `Bring back the backend of ${name}.`;
-  return [{ reason: 'fails-open', message, fix }];
+  return { reason: 'fails-open', message, fix };
 }
 
-function auditWeaknesses({ name, subject, binding, enforces }: Guard): Part[] {
-  if (!binding || enforces) return [];
+function auditWeakness({ name, subject, binding, enforces }: Guard): Part | undefined {
+  if (!binding || enforces) return undefined;
   if (enforcementOf(subject, binding).noValidations) {
-    return [
-      {
-        reason: 'audit-only',
-        message: `Policy ${name} has only audit annotations and no validations, so it admits everything.`,
-        fix: `Add a validation to policy ${name}.`,
-      },
-    ];
-  }
-  return [
-    {
+    return {
       reason: 'audit-only',
-      message: `Binding ${binding.name} of policy ${name} has ${listOf(binding.actions) || 'no action'} and not Deny, so it refuses nothing.`,
-      // The API server refuses a binding with both.
-      fix: binding.actions.includes('Warn')
-        ? `Replace Warn with Deny in the validationActions of ${binding.name}.`
-        : `Add Deny to the validationActions of ${binding.name}.`,
-    },
-  ];
+      message: `Policy ${name} has only audit annotations and no validations, so it admits everything.`,
+      fix: `Add a validation to policy ${name}.`,
+    };
+  }
+  return {
+    reason: 'audit-only',
+    message: `Binding ${binding.name} of policy ${name} has ${listOf(binding.actions) || 'no action'} and not Deny, so it refuses nothing.`,
+    // The API server refuses a binding with both.
+    fix: binding.actions.includes('Warn')
+      ? `Replace Warn with Deny in the validationActions of ${binding.name}.`
+      : `Add Deny to the validationActions of ${binding.name}.`,
+  };
 }
 
 /** Empty if the guard enforces on every request that `request` stands for. */
@@ -199,11 +190,11 @@ export function weaknessesOf(
   const name = describeGuard(guard);
   const verdict = matchGuardRules(guard, request, snapshot);
   return [
-    ...ruleWeaknesses(guard, verdict),
+    ruleWeakness(name, verdict),
     ...namespaceWeaknesses(name, guard.namespaceSelector, request, snapshot),
     ...objectWeaknesses(name, guard.objectSelector, request),
     ...(verdict.match ? conditionWeaknesses(guard, request, verdict.match, snapshot) : []),
-    ...failOpenWeaknesses(guard, allowFailOpen, snapshot),
-    ...auditWeaknesses(guard),
-  ].map((part) => ({ ...part, guard }));
+    failOpenWeakness(guard, allowFailOpen, snapshot),
+    auditWeakness(guard),
+  ].flatMap((part) => (part ? { ...part, guard } : []));
 }

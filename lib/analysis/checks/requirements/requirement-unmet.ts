@@ -1,9 +1,6 @@
-import type { Guard } from '@/lib/analysis/admission/guards';
 import { splitResource } from '@/lib/analysis/admission/rules';
-import type { Check, CheckContext, Gap, Observation, Subject } from '@/lib/analysis/checks/check';
-import { subjectOf } from '@/lib/analysis/checks/subjects';
-import { showWebhook } from '@/lib/analysis/fixes/diagnostics';
-import type { Kubectl } from '@/lib/analysis/fixes/kubectl';
+import type { Check, CheckContext, Gap, Observation } from '@/lib/analysis/checks/check';
+import { aboutGuard, subjectKey } from '@/lib/analysis/checks/subjects';
 import { describeGap, describeWhere, summarizeGaps } from '@/lib/analysis/requirements/gap-summary';
 import { judgeRequirements } from '@/lib/analysis/requirements/judge';
 import type { Judgement } from '@/lib/analysis/requirements/judgement';
@@ -12,37 +9,22 @@ import { count, sentences } from '@/lib/base/words';
 import { REQUIREMENT_DEFAULTS } from '@/lib/model/config/config';
 import { validator } from '@/lib/model/examples/builders';
 
-function subjectFor(guard: Guard): Subject {
-  return guard.binding
-    ? { kind: 'ValidatingAdmissionPolicy', name: guard.name }
-    : subjectOf(guard.subject);
-}
-
-function showGuard(kubectl: Kubectl, guard: Guard): string {
-  if (!guard.binding) return showWebhook(kubectl, guard.subject);
-  const objects = [
-    `validatingadmissionpolicy/${guard.name}`,
-    `validatingadmissionpolicybinding/${guard.binding.name}`,
-  ];
-  return kubectl('get', ...objects, '-o', 'yaml');
-}
-
 function observationOf(
-  { kubectl }: CheckContext,
+  context: CheckContext,
   { requirement: { name }, gaps, nearest }: Judgement,
 ): Observation {
   const summaries = summarizeGaps(gaps);
   const [first, ...others] = summaries;
+  const topics = nearest.map((guard) => aboutGuard(context, guard));
+  // A policy stands for all its bindings.
+  const guards = topics.flatMap(({ subjects }) => subjects.slice(0, 1));
   return {
     key: name,
-    subjects: [
-      ...uniqueBy(nearest, ({ subject }) => subject).map(subjectFor),
-      { kind: 'Requirement', name },
-    ],
+    subjects: [...uniqueBy(guards, subjectKey), { kind: 'Requirement', name }],
     resources: unique(gaps.map(({ resource }) => splitResource(resource).resource)),
     diagnose:
-      nearest.map((guard) => showGuard(kubectl, guard)).join('\n') ||
-      kubectl('get', 'validatingwebhookconfigurations,validatingadmissionpolicybindings'),
+      topics.map(({ diagnose }) => diagnose).join('\n') ||
+      context.kubectl('get', 'validatingwebhookconfigurations,validatingadmissionpolicybindings'),
     severity: 'warning',
     message: sentences(
       first && `Requirement ${name} is not met: ${describeGap(first)}`,
