@@ -143,12 +143,14 @@ function unenforced(snapshot: Snapshot, webhook: Webhook, group: SharedRequests)
         `binding ${binding.name} is ${describeEnforcement(enforcementOf(subject, binding))}`,
     ),
   );
-  if (denying.length === 0) return [`Can refuse requests${group.suffix}, while ${reasons}.`];
+  const canRefuse = (what: string): string =>
+    `Can refuse ${what}${group.suffix}, while ${reasons}.`;
+  if (denying.length === 0) return [canRefuse('requests')];
 
   const narrowed = denying.filter(({ binding }) => !selectsEverything(binding.objectSelector));
   const selectors = narrowed.map(({ binding }) => describeSelector(binding.objectSelector));
   const byLabels = (where: string): string =>
-    `Can refuse objects that do not match ${selectors.join(' or ')}${where}${group.suffix}, while ${reasons}.`;
+    canRefuse(`objects that do not match ${selectors.join(' or ')}${where}`);
   const misses = (taking: readonly PolicyGuard[], among: readonly PolicyGuard[]): boolean =>
     taking.some((guard) => mayMissByLabels(webhook, guard, among));
   if (!isNamespaced(group)) return misses(lenient, denying) ? [byLabels('')] : [];
@@ -167,11 +169,7 @@ function unenforced(snapshot: Snapshot, webhook: Webhook, group: SharedRequests)
   const wholly = open.filter((name) => selecting(denying, name).length === 0);
   const partly = without(open, wholly);
   return [
-    ...(wholly.length > 0
-      ? [
-          `Can refuse requests in ${listOf(wholly, NAMED_NAMESPACES)}${group.suffix}, while ${reasons}.`,
-        ]
-      : []),
+    ...(wholly.length > 0 ? [canRefuse(`requests in ${listOf(wholly, NAMED_NAMESPACES)}`)] : []),
     ...(partly.length > 0 ? [byLabels(` in ${listOf(partly, NAMED_NAMESPACES)}`)] : []),
   ];
 }

@@ -96,7 +96,7 @@ function doubtfulKeeps(before: Snapshot, losses: readonly Loss[]): Unjudged[] {
 /** Flux's own objects are not read, so nothing tells which of them holds which. */
 function nestedHelmReleases(after: Snapshot): Unjudged | undefined {
   const all = installedObjects(after).flatMap(membershipsOf);
-  const names = unique(all.filter(({ kind }) => kind === 'helmrelease').map(({ name }) => name));
+  const names = all.filter(({ kind }) => kind === 'helmrelease').map(({ name }) => name);
   const reason = `The Kustomization may also hold HelmRelease ${listOf(names, 3)}, which is taken to stay.`;
   return names.length > 0 ? { part: 'HelmReleases', reason } : undefined;
 }

@@ -10,10 +10,10 @@ import { UserError } from '@/lib/base/errors';
 import { listOf, nearMatches, sentences } from '@/lib/base/words';
 import { ZONE_LABEL } from '@/lib/model/inputs/kubernetes';
 import { referenceKey } from '@/lib/model/inputs/scopes';
-import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { unreadInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
 import type { KubeObject } from '@/lib/model/snapshot/objects';
-import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { hasSeveralVersions } from '@/lib/questions/versions/removal';
 
 interface KindOfLoss {
@@ -140,7 +140,7 @@ function unknownName(snapshot: Snapshot, loss: Loss): UserError {
   return new UserError(
     sentences(
       `No ${describeLoss(loss)} is known${among ? ` among ${among}` : ''}.`,
-      describeUnknownInputs(unknownInputs(snapshot, inputs)),
+      unreadInputs(snapshot, inputs)?.reason,
       offered.length > 0 && `${near.length > 0 ? 'Similar' : 'Known'}: ${listOf(offered, 6)}.`,
     ),
     'not-found',

@@ -7,17 +7,12 @@ import { controllerUser, probe } from '@/lib/analysis/checks/lockouts/probes';
 import { webhookNames } from '@/lib/analysis/checks/subjects';
 import type { WebhookEntry } from '@/lib/analysis/coverage/coverage';
 import { workloadsBehind } from '@/lib/analysis/health/workloads';
-import { unique, uniqueBy } from '@/lib/base/collections';
+import { uniqueBy } from '@/lib/base/collections';
 import { listOf, sentences } from '@/lib/base/words';
-import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { unreadInputs } from '@/lib/model/snapshot/input-messages';
 import type { InputName } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
-import {
-  backendName,
-  unknownInputs,
-  type Backend,
-  type Snapshot,
-} from '@/lib/model/snapshot/snapshot';
+import { backendName, type Backend, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { lostPodTest } from './apply-losses';
 import { blockersOf, startingRequests } from './cold-start';
 import { drainsNodes } from './drain';
@@ -33,19 +28,18 @@ export interface Recovery {
 
 type Outlook = Omit<Recovery, 'backend'>;
 
+const no = (message: string): Outlook => ({ comesBack: 'no', message });
+const unknown = (message: string): Outlook => ({ comesBack: 'unknown', message });
+
 const WORKLOAD_INPUTS: readonly InputName[] = ['deployments', 'statefulsets', 'daemonsets'];
 
 /** Why no controller would create new pods for it, if that is so. */
 function whyNotReplaced({ before, after }: BeforeAndAfter, backend: Backend): Outlook | undefined {
-  const no = (message: string): Outlook => ({ comesBack: 'no', message });
   if (!lookup(after).services.has(backendName(backend))) return no('Its Service would be gone.');
   if (workloadsBehind(after, backend).length === 0) {
     if (workloadsBehind(before, backend).length > 0) return no('Its workload would be gone.');
-    const unread = describeUnknownInputs(unknownInputs(after, WORKLOAD_INPUTS));
-    return {
-      comesBack: 'unknown',
-      message: sentences('No workload is known that would replace its pods.', unread),
-    };
+    const unread = unreadInputs(after, WORKLOAD_INPUTS)?.reason;
+    return unknown(sentences('No workload is known that would replace its pods.', unread));
   }
   const hasNoNodeLeft =
     before.nodes.length > 0 && after.nodes.every(({ spec }) => spec?.unschedulable);
@@ -125,38 +119,37 @@ export function recoveriesOf(sides: BeforeAndAfter, losses: readonly Loss[]): Re
     before,
   );
 
-  return goneDown.map(({ name, obstacle, ofDeletion, blockers }): Recovery => {
-    const names = (entries: readonly WebhookEntry[]): string =>
-      webhookNames(entries.map(({ webhook }) => webhook));
+  const outlookOf = ({
+    name,
+    obstacle,
+    ofDeletion,
+    blockers,
+  }: (typeof goneDown)[number]): Outlook => {
+    if (obstacle?.comesBack === 'no') return obstacle;
     const stillFailing = blockers.filter(
       ({ webhook }) => !surely.has(backendName(webhook.backend)) || failingShare(before, webhook),
     );
+    const names = webhookNames(stillFailing.map(({ webhook }) => webhook));
     const what = stillFailing.every((entry) => ofDeletion.includes(entry))
       ? 'The deletion of its old pods'
       : 'Its new pods';
-    if (obstacle?.comesBack === 'no') return { backend: name, ...obstacle };
     if (!possibly.has(name)) {
-      return {
-        backend: name,
-        comesBack: 'no',
-        message: `${what} must pass ${names(stillFailing)}, whose calls would keep failing.`,
-      };
+      return no(`${what} must pass ${names}, whose calls would keep failing.`);
     }
-    if (obstacle) return { backend: name, ...obstacle };
+    if (obstacle) return obstacle;
     if (!surely.has(name)) {
-      return {
-        backend: name,
-        comesBack: 'unknown',
-        message: `${what} may have to pass ${names(stillFailing)}, whose calls may keep failing.`,
-      };
+      return unknown(`${what} may have to pass ${names}, whose calls may keep failing.`);
     }
-    const first = listOf(unique(blockers.map(({ webhook }) => backendName(webhook.backend))), 3);
+    const first = listOf(
+      blockers.map(({ webhook }) => backendName(webhook.backend)),
+      3,
+    );
     return {
-      backend: name,
       comesBack: 'yes',
       message: first
         ? `Its pods can be replaced once ${first} is back.`
         : 'No failing webhook stands in the way of its new pods.',
     };
-  });
+  };
+  return goneDown.map((each) => ({ backend: each.name, ...outlookOf(each) }));
 }

@@ -95,16 +95,13 @@ interface Candidate {
   readonly loss: Loss;
   readonly within: readonly Loss[];
   readonly backends: readonly string[];
-  readonly worst: number;
-  readonly total: number;
 }
 
 /** One pass over the backends, whatever the number of nodes. */
 function candidatesIn(snapshot: Snapshot): Candidate[] {
   // The only zone is the whole cluster.
-  const hasZones =
-    new Set(snapshot.nodes.flatMap(({ metadata }) => zoneOf(snapshot, metadata.name) ?? [])).size >
-    1;
+  const zones = snapshot.nodes.flatMap(({ metadata }) => zoneOf(snapshot, metadata.name) ?? []);
+  const hasZones = unique(zones).length > 1;
   const webhooksAt = groupBy(snapshot.webhooks, ({ backend }) => portName(backend));
   const conversionsAt = groupBy(
     snapshot.resources.filter(
@@ -133,10 +130,7 @@ function candidatesIn(snapshot: Snapshot): Candidate[] {
     // By the total before the size, so that no loss ranks below one whose damage it includes.
     .sort((a, b) => b.worst - a.worst || b.total - a.total || sizeOf(a.loss) - sizeOf(b.loss));
   return [...groupBy(each, ({ backends }) => backends.join()).values()].map(
-    ([first, ...larger]) => ({
-      ...first,
-      within: larger.map(({ loss }) => loss),
-    }),
+    ([first, ...larger]) => ({ ...first, within: larger.map(({ loss }) => loss) }),
   );
 }
 

@@ -90,17 +90,14 @@ function describeConsequences({
   requirements,
   drain,
 }: Pick<WhatIf, 'backends' | 'requirements' | 'drain'>): string {
-  const stuck = listOf(
-    backends.filter(({ comesBack }) => comesBack === 'no').map(({ backend }) => backend),
-    3,
-  );
-  const broken = listOf(
-    requirements.map(({ name }) => name),
-    3,
-  );
+  const stuck = backends
+    .filter(({ comesBack }) => comesBack === 'no')
+    .map(({ backend }) => backend);
+  const broken = requirements.map(({ name }) => name);
   return sentences(
-    broken && `The requirement${requirements.length > 1 ? 's' : ''} ${broken} would break.`,
-    stuck && `${stuck} could not come back unaided.`,
+    broken.length > 0 &&
+      `The requirement${broken.length > 1 ? 's' : ''} ${listOf(broken, 3)} would break.`,
+    stuck.length > 0 && `${listOf(stuck, 3)} could not come back unaided.`,
     drain.length > 0 && 'A PodDisruptionBudget would hold up a drain.',
   );
 }

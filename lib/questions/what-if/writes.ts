@@ -9,7 +9,7 @@ import {
   objectLimitOf,
 } from '@/lib/analysis/outcome/affected';
 import { IMPACTS, type Impact } from '@/lib/analysis/outcome/impact';
-import { groupBy, unique } from '@/lib/base/collections';
+import { groupBy, unique, type NonEmpty } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import type { Operation } from '@/lib/model/inputs/kubernetes';
 import { lookup } from '@/lib/model/snapshot/lookup';
@@ -102,10 +102,8 @@ function describeWrites(sides: BeforeAndAfter, groups: readonly WriteGroup[]): s
 }
 
 /** One clause for groups that have the same result. What is certain is told apart from what is not. */
-function summarize(sides: BeforeAndAfter, groups: readonly WriteGroup[]): string | undefined {
-  const [first] = groups;
-  if (!first) return undefined;
-  const fate = first.result === 'refused' ? 'be refused' : 'pass unchecked';
+function summarize(sides: BeforeAndAfter, groups: NonEmpty<WriteGroup>): string {
+  const fate = groups[0].result === 'refused' ? 'be refused' : 'pass unchecked';
   const clauseOf = (some: readonly WriteGroup[]): string => {
     const parts = [true, false]
       .map((wanted) => some.filter(({ certain }) => certain === wanted))
@@ -147,17 +145,14 @@ export function harmedWrites(sides: BeforeAndAfter): HarmedWrites {
     .map(({ fact, ...range }): WriteGroup => ({ ...fact, ...range }))
     .sort((a, b) => rankOf(a) - rankOf(b));
 
-  const clauseFor = (impact: Impact): string | undefined =>
-    summarize(
-      sides,
-      groups.filter(({ result }) => result === impact),
-    );
-
+  const byResult = groupBy(groups, ({ result }) => result);
   return {
     writes: groups.map((group) => {
       const { namespaced, ...writes } = group;
       return { ...writes, message: describeGroup(sides, group) };
     }),
-    clauses: { refused: clauseFor('refused'), unchecked: clauseFor('unchecked') },
+    clauses: Object.fromEntries(
+      [...byResult].map(([result, alike]) => [result, summarize(sides, alike)]),
+    ),
   };
 }
