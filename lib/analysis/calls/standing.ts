@@ -16,7 +16,7 @@ export interface Later {
 }
 
 /** Events and `managedFields` give whole seconds. */
-const ROUNDING_MS = 1000;
+export const ROUNDING_MS = 1000;
 
 function changedSince(time: number, changes: readonly Change[]): Doubt | undefined {
   const change = changes.find(({ at }) => at > time);

@@ -21,7 +21,7 @@ import { fromCounters } from './sources/counters';
 import { fromEvents } from './sources/events';
 import { fromHistory } from './sources/history';
 import { fromObjects } from './sources/objects';
-import { standingOf, startOf, type Doubt, type Later } from './standing';
+import { ROUNDING_MS, standingOf, startOf, type Doubt, type Later } from './standing';
 
 /** A new source is one file, and one name here. Changes matter only after a failure, so are asked for then. */
 const SOURCES: readonly Source[] = [fromObjects, fromEvents, fromCounters, fromHistory];
@@ -120,7 +120,7 @@ function outageOf(callee: Callee, all: readonly Failure[], later: Later): Outage
     counted?.succeeds === 'yes' ||
     (counted?.succeeds === 'maybe' && rejections.length === 0) ||
     (!counted &&
-      later.successes.some((each) => !each.isAmbiguous && each.until > lead.last + 1000));
+      later.successes.some((each) => !each.isAmbiguous && each.until > lead.last + ROUNDING_MS));
   return {
     callee,
     suspects: (open.find(({ suspects }) => suspects.length === 1) ?? lead).suspects,
@@ -227,6 +227,7 @@ export function isBackendDown(snapshot: Snapshot, backend: Backend): boolean {
 /** Whether a backend answers some calls, be it with denials, whatever its objects suggest. */
 export function isAnswering(snapshot: Snapshot, backend: Backend): boolean {
   const states = onConnection(snapshot, backend).map((callee) => callStateOf(snapshot, callee));
+  // With no outage any success will do, and a `succeededAt` of zero means that there was none.
   const failedAt = states.map(({ outage }) =>
     outage?.share === 'all' ? Date.parse(outage.last) : 1,
   );

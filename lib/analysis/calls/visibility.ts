@@ -1,9 +1,9 @@
 // Whether failing calls could have been seen at all.
 import { fullTime, describeDuration } from '@/lib/base/time';
 import { sentences } from '@/lib/base/words';
-import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
+import { describeUnknownInputs, unreadInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS, type InputName } from '@/lib/model/snapshot/inputs';
-import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 import { hasLapsedReports } from './rejections';
 
 export interface Visibility {
@@ -34,23 +34,23 @@ export function whyNoCounters({ traffic, cluster }: Snapshot): string | undefine
 
 function blindSpotOf(snapshot: Snapshot): string | undefined {
   if (!snapshot.complete) return 'Manifests do not show what is running.';
-  const unread = unknownInputs(snapshot, CONFIGURATION_INPUTS);
-  if (unread.length > 0) return describeUnknownInputs(unread);
+  const unread = unreadInputs(snapshot, CONFIGURATION_INPUTS);
+  if (unread) return unread.reason;
   const stale = snapshot.inputs.filter(
     ({ resource, staleSince }) => staleSince && [...BACKEND_INPUTS, 'events'].includes(resource),
   );
   if (stale.some(({ state }) => state === 'stale')) return 'The cluster has stopped answering.';
-  // What is left has lost its permission.
+  // An input that is stale for any other reason has lost its permission.
   if (stale.length > 0) return describeUnknownInputs(stale);
   if (snapshot.hasInvalidEvents) return 'An Event of a refused request could not be read.';
   if (snapshot.cluster.timeFrom === 'clock' && hasLapsedReports(snapshot)) {
     return 'The dump has older Events of refused requests, and no Node or Lease that dates it. Give its time with --now.';
   }
-  return describeUnknownInputs(unknownInputs(snapshot, BACKEND_INPUTS)) || undefined;
+  return unreadInputs(snapshot, BACKEND_INPUTS)?.reason;
 }
 
 export function visibilityOf(snapshot: Snapshot): Visibility {
-  const noEvents = describeUnknownInputs(unknownInputs(snapshot, ['events']));
+  const noEvents = unreadInputs(snapshot, ['events'])?.reason;
   const noCounters = whyNoCounters(snapshot);
   const watched = [
     ...(noEvents ? [] : ['Events']),

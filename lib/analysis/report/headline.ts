@@ -33,7 +33,7 @@ export interface Headline {
   readonly items: readonly HeadlineItem[];
 }
 
-/** For a calm verdict, so any denial that is left is a guard doing its job. */
+/** Only for a calm verdict. No denial then makes an incident, so each is a guard doing its job. */
 function describeDenials(analysis: Analysis): string {
   const audit = auditOf(analysis);
   if (!wasEvaluated(audit, 'writes-denied')) return 'Denials of controllers were not watched.';

@@ -13,7 +13,6 @@ import type { KubeObject, Labels } from '@/lib/model/snapshot/objects';
 import {
   backendName,
   typeOfKind,
-  type Configuration,
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
@@ -25,7 +24,7 @@ export interface Assignment {
   readonly contact?: string;
 }
 
-/** What an object offers to be claimed by. */
+/** What a team's labels, releases and patterns are matched against. */
 interface Marks {
   readonly name?: string;
   readonly labels?: Labels;
@@ -44,8 +43,6 @@ function claims(team: Team, { name, labels, releases = [] }: Marks): boolean {
   );
 }
 
-const marksOfConfiguration = ({ object }: Configuration): Marks => marksOfObject(object);
-
 const marksOfObject = (object: KubeObject): Marks => ({
   name: object.metadata.name,
   labels: object.metadata.labels,
@@ -61,7 +58,9 @@ function marksOfCrd(name: string, snapshot: Snapshot): Marks[] {
   } = lookup(snapshot).crds.get(name)?.metadata.annotations ?? {};
   const converter = api?.conversion && backendName(api.conversion);
   const having = (test: (webhook: Webhook) => boolean): Marks[] =>
-    snapshot.configurations.filter(({ webhooks }) => webhooks.some(test)).map(marksOfConfiguration);
+    snapshot.configurations
+      .filter(({ webhooks }) => webhooks.some(test))
+      .map(({ object }) => marksOfObject(object));
   const ofGroup = having(({ rules }) =>
     rules.some(({ apiGroups }) => apiGroups.length === 1 && apiGroups[0] === api?.group),
   );
@@ -75,13 +74,11 @@ function marksOfCrd(name: string, snapshot: Snapshot): Marks[] {
 
 function marksOf({ kind, name }: Subject, snapshot: Snapshot): Marks[] {
   if (kind === 'CustomResourceDefinition') return marksOfCrd(name, snapshot);
-  if (!kind.endsWith('WebhookConfiguration')) {
-    const { policyObjects, bindings } = lookup(snapshot);
-    const object = policyObjects.get(`${kind}/${name}`) ?? bindings.get(`${kind}/${name}`);
-    return [object ? marksOfObject(object) : { name }];
-  }
-  const configuration = lookup(snapshot).configurations.get(`${typeOfKind(kind)}:${name}`);
-  return [configuration ? marksOfConfiguration(configuration) : { name }];
+  const { configurations, policyObjects, bindings } = lookup(snapshot);
+  const object = kind.endsWith('WebhookConfiguration')
+    ? configurations.get(`${typeOfKind(kind)}:${name}`)?.object
+    : (policyObjects.get(`${kind}/${name}`) ?? bindings.get(`${kind}/${name}`));
+  return [object ? marksOfObject(object) : { name }];
 }
 
 function assign(all: readonly Marks[], { teams }: Config): Assignment {

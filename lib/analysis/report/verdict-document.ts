@@ -15,7 +15,7 @@ export interface VerdictDocument extends Omit<Envelope, 'inputs'> {
   readonly incidents: readonly ShortIncident[];
 }
 
-export function shorten({ findings, resources, namespaces, ...incident }: Incident): ShortIncident {
+function shorten({ findings, resources, namespaces, ...incident }: Incident): ShortIncident {
   return {
     ...incident,
     findings: findings.slice(0, MAX_NAMES),

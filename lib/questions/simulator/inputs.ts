@@ -11,7 +11,7 @@ import {
   requestForManifest,
   type ManifestOptions,
 } from './manifests';
-import { requestShape, type Request } from './request';
+import { requestShape } from './request';
 
 export const MAX_MANIFEST_OBJECTS = 500;
 
@@ -29,14 +29,6 @@ export function isExplained<T extends object>(answer: T | Unexplained): answer i
   return !('problem' in answer);
 }
 
-function explainAt(place: string, snapshot: Snapshot, request: Request): Explanation {
-  try {
-    return explain(snapshot, request);
-  } catch (error) {
-    throw isUserError(error) ? new UserError(`${place}: ${error.message}`, error.code) : error;
-  }
-}
-
 /** Each document is `{ request }`. */
 export function explainRequests(
   snapshot: Snapshot,
@@ -46,11 +38,12 @@ export function explainRequests(
   if (documents.length === 0) throw new UserError(`${name} holds no requests.`);
   return documents.map(({ value, line }) => {
     const place = `${name}:${line}`;
-    return explainAt(
-      place,
-      snapshot,
-      parseWith(z.object({ request: requestShape }), value, place).request,
-    );
+    const { request } = parseWith(z.object({ request: requestShape }), value, place);
+    try {
+      return explain(snapshot, request);
+    } catch (error) {
+      throw isUserError(error) ? new UserError(`${place}: ${error.message}`, error.code) : error;
+    }
   });
 }
 

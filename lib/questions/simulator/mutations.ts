@@ -9,7 +9,6 @@ import {
   type GuardEntry,
 } from '@/lib/analysis/coverage/coverage';
 import { isAttempted, outcomeOf } from '@/lib/analysis/outcome/outcome';
-import { unique } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
@@ -45,7 +44,7 @@ export function cellAfterMutations(snapshot: Snapshot, request: AdmissionRequest
         guard.subject.type === 'validating' || order.indexOf(each.guard) < order.indexOf(guard),
     );
     if (earlier.length === 0 || !possible.some((each) => each.guard === guard)) return entry;
-    const names = listOf(unique(earlier.map((each) => each.guard.name)));
+    const names = listOf(earlier.map((each) => each.guard.name));
     const message = `${verdict.message} But ${names} may change the object first.`;
     return {
       ...entry,

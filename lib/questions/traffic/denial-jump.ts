@@ -22,9 +22,9 @@ const deniedIn = (intervals: readonly Interval[]): number =>
 /** Undefined without five earlier minutes to compare with. */
 export function denialJumpOf(
   traffic: Traffic | undefined,
-  counted?: Pick<Counters, 'type' | 'name'>,
+  counted: Pick<Counters, 'type' | 'name'>,
 ): DenialJump | undefined {
-  if (traffic?.state !== 'synced' || !counted) return undefined;
+  if (traffic?.state !== 'synced') return undefined;
   const since = Date.parse(traffic.since ?? '');
   const windowStart = Date.parse(traffic.readAt ?? '') - WINDOW_MS;
   const earlierWindows = (windowStart - since) / WINDOW_MS;

@@ -12,6 +12,8 @@ export interface CurrentState {
   readonly message: string;
 }
 
+const unknown = (message: string): CurrentState => ({ state: 'unknown', message });
+
 export function currentState(
   snapshot: Snapshot,
   callee: Remote,
@@ -22,26 +24,21 @@ export function currentState(
   if (status === 'down') return { state: 'broken', message: `It is still broken. ${message}` };
   if (outage) {
     const doubt = outage.doubt ? DOUBTS[outage.doubt] : "They may have been another webhook's.";
-    return {
-      state: 'unknown',
-      message: `Calls last failed at ${clockTime(outage.last)}. ${doubt}`,
-    };
+    return unknown(`Calls last failed at ${clockTime(outage.last)}. ${doubt}`);
   }
   if (status === 'unknown') {
-    return { state: 'unknown', message: `Whether it still fails is unknown. ${message}` };
+    return unknown(`Whether it still fails is unknown. ${message}`);
   }
   if (reason.cause === 'connection-refused') {
-    return {
-      state: 'unknown',
-      message: `${message} Try again. If it is still refused, the pods do not listen on the targetPort.`,
-    };
+    return unknown(
+      `${message} Try again. If it is still refused, the pods do not listen on the targetPort.`,
+    );
   }
   return infoOn(reason).visibleAs
     ? { state: 'recovered', message: `That fault is gone. ${message} Try again.` }
-    : {
-        state: 'unknown',
-        message: `${message} This fault does not show in the cluster's objects, so it may still be there.`,
-      };
+    : unknown(
+        `${message} This fault does not show in the cluster's objects, so it may still be there.`,
+      );
 }
 
 export function webhookState(

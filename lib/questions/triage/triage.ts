@@ -114,18 +114,12 @@ function diagnoseConversion(
     return { message, crd: api?.name, today: { state: 'unknown', message: today } };
   }
   const { service } = api.conversion;
+  const diagnostic = service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name);
   return {
     message,
     crd: api.name,
     today: currentState(snapshot, api, call),
-    steps: [
-      cureStep(
-        snapshot,
-        call,
-        service ? showEndpoints(kubectl, service) : showCrd(kubectl, api.name),
-      ),
-      withoutConversion(snapshot, api),
-    ],
+    steps: [cureStep(snapshot, call, diagnostic), withoutConversion(snapshot, api)],
   };
 }
 
@@ -199,7 +193,7 @@ function diagnoseWebhook(
     })),
     steps: stepsForWebhook(context, { ...error, webhook, resource, namespace }).map((step) =>
       step.action === 'exclude' && warning
-        ? { ...step, warning: [step.warning, warning].filter(Boolean).join(' ') }
+        ? { ...step, warning: sentences(step.warning, warning) }
         : step,
     ),
   };

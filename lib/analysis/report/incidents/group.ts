@@ -150,15 +150,10 @@ export function groupByCause(snapshot: Snapshot, findings: readonly Finding[]): 
     const group: NonEmpty<Member> = [first];
     for (const member of group) {
       for (const other of left) {
-        if (
-          !areAlike(member, other) &&
-          !isBlockedBy(member, other) &&
-          !isBlockedBy(other, member)
-        ) {
-          continue;
+        if (areAlike(member, other) || isBlockedBy(member, other) || isBlockedBy(other, member)) {
+          left.delete(other);
+          group.push(other);
         }
-        left.delete(other);
-        group.push(other);
       }
     }
     const isVictim = (member: Member): number => Number(blockers.get(member)?.length !== 0);

@@ -139,13 +139,9 @@ function effectOfFailures(snapshot: Snapshot, members: NonEmpty<Member>, impact:
     return { ...reach, effect };
   }
   // Where it is not known which webhook fails, only the Events tell what is affected.
-  return {
-    ...reach,
-    effect: describeAffected(
-      { ...reach, where: { names: tried }, stopsPods: seen[0]?.resources[0] === 'pods' },
-      impact,
-    ),
-  };
+  const stopsPods = seen[0]?.resources[0] === 'pods';
+  const effect = describeAffected({ ...reach, where: { names: tried }, stopsPods }, impact);
+  return { ...reach, effect };
 }
 
 function effectOfPolicy(snapshot: Snapshot, finding: CheckFinding, impact: Impact): Effect {
@@ -154,14 +150,8 @@ function effectOfPolicy(snapshot: Snapshot, finding: CheckFinding, impact: Impac
   const hasNamespaces = resources.some((name) => isNamespaced(snapshot, name));
   const namespaces = hasNamespaces ? namespacesOfAny(snapshot, policies) : [];
   const where = hasNamespaces ? { names: namespaces, total: namespaceCount(snapshot) } : undefined;
-  return {
-    resources,
-    namespaces,
-    effect: describeAffected(
-      { resources, namespaces, where, stopsPods: resources[0] === 'pods' },
-      impact,
-    ),
-  };
+  const affected = { resources, namespaces, where, stopsPods: resources[0] === 'pods' };
+  return { resources, namespaces, effect: describeAffected(affected, impact) };
 }
 
 export function effectOf(snapshot: Snapshot, members: NonEmpty<Member>, impact?: Impact): Effect {
