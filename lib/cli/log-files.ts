@@ -2,7 +2,8 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { sumOf } from '@/lib/base/collections';
 import type { LogFile } from '@/lib/sources/audit-log/read-log';
-import { nameOf, STANDARD_INPUT, unreadable } from '@/lib/sources/files/read-text';
+import { orUnreadable } from '@/lib/sources/files/list-files';
+import { nameOf, STANDARD_INPUT } from '@/lib/sources/files/read-text';
 
 const PROGRESS_MS = 250;
 const CHUNK_BYTES = 256 * 1024;
@@ -13,9 +14,7 @@ const inMegabytes = (bytes: number): number => Math.round(bytes / 1024 / 1024);
 /** NaN for a pipe. A missing file fails here, before minutes go into the others. */
 async function sizeOf(path: string): Promise<number> {
   if (path === STANDARD_INPUT) return NaN;
-  const status = await stat(path).catch((error: unknown) => {
-    throw unreadable(path, error);
-  });
+  const status = await orUnreadable(path, stat(path));
   return status.isFile() ? status.size : NaN;
 }
 

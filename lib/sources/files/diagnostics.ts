@@ -1,6 +1,6 @@
 // Pods, Events and the other kinds that help to diagnose a backend. A dump holds far more than matter.
 import { isDeepStrictEqual } from 'node:util';
-import { compareText, groupBy, type NonEmpty } from '@/lib/base/collections';
+import { groupBy, sortBy, type NonEmpty } from '@/lib/base/collections';
 import { blockedWorkloads, missingAmong } from '@/lib/model/inputs/event-sampling';
 import type { Referenced } from '@/lib/model/inputs/input-kind';
 import {
@@ -22,7 +22,7 @@ export function isDiagnostic(object: ClusterObject): boolean {
   return descriptorOf(object).diagnostic !== undefined;
 }
 
-function referencedIn(objects: readonly ClusterObject[]): Referenced {
+export function referencedIn(objects: readonly ClusterObject[]): Referenced {
   const events = objects.filter((object) => object.kind === 'Event');
   const configurations = objects.filter((object): object is ConfigurationObject =>
     object.kind.endsWith('WebhookConfiguration'),
@@ -70,7 +70,7 @@ export function narrowDiagnostics(
   const referenced = referencedIn(all);
   const byKind = groupBy(complete ? all : [], ({ kind }): string => kind);
   const notes: string[] = [];
-  const byFile = diagnostics.toSorted((a, b) => compareText(a.origin.file, b.origin.file));
+  const byFile = sortBy(diagnostics, ({ origin }) => origin.file);
   const kept = [...groupBy(byFile, ({ object }) => descriptorOf(object))].flatMap(
     ([{ scope }, found]) => {
       const narrowed = scope !== 'whole-cluster' && (complete || scope.bound) ? scope : undefined;

@@ -1,8 +1,8 @@
 import { isUserError, UserError } from '@/lib/base/errors';
-import { refuseArchive } from './archives';
 import { lineCounter, type Located } from './located';
 import { parseJson } from './parse-json';
 import { parseYaml, type YamlOptions } from './parse-yaml';
+import { refuseArchive } from './read-text';
 import { refuseOtherOutput, withoutTerminalText } from './terminal-output';
 
 export const RENDER_ADVICE = 'Render it first: helm template CHART | hookscope audit -f -';
@@ -21,10 +21,6 @@ const LIKELY_CAUSES: readonly (readonly [RegExp, string])[] = [
   ],
   [/^[ \t]*\/\//m, 'is a // comment, which neither JSON nor YAML has. Remove it.'],
 ];
-
-function isSyntaxError(error: unknown): error is UserError {
-  return isUserError(error) && error.code === 'bad-input';
-}
 
 /** JSON values may also be the documents of a YAML stream, or have comments between them. */
 function isJson(text: string): boolean {
@@ -45,7 +41,7 @@ export function locateDocuments(
       : parseYaml(name, text, options);
     return documents.filter(({ value }) => value !== null);
   } catch (error) {
-    if (!isSyntaxError(error)) throw error;
+    if (!isUserError(error) || error.code !== 'bad-input') throw error;
     // A plain tar file is often valid UTF-8.
     refuseArchive(name);
     const [pattern, cause] = LIKELY_CAUSES.find(([each]) => each.test(text)) ?? [];

@@ -3,7 +3,6 @@ import { isRecord, unique } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { count, listOf, sentences } from '@/lib/base/words';
 import { admissionErrorOf } from '@/lib/model/inputs/event-sampling';
-import { servicesNamedBy } from '@/lib/model/inputs/scopes';
 import type { InvalidManifest } from '@/lib/model/snapshot/capture';
 import {
   CONFIGURATION_INPUTS,
@@ -14,17 +13,12 @@ import {
   type Input,
   type ObjectInput,
 } from '@/lib/model/snapshot/inputs';
-import {
-  objectKey,
-  type ClusterObject,
-  type ConfigurationObject,
-  type CrdObject,
-} from '@/lib/model/snapshot/objects';
-import { isDiagnostic } from './diagnostics';
+import { objectKey, type ClusterObject } from '@/lib/model/snapshot/objects';
+import { isDiagnostic, referencedIn } from './diagnostics';
 import type { Candidate } from './find-objects';
 import type { Located } from './located';
 import { isRancherList } from './rancher';
-import { wasStored } from './untyped';
+import { metadataOf, wasStored } from './untyped';
 
 /** What a file shows of how it was made. */
 export interface Provenance {
@@ -37,11 +31,13 @@ export interface Provenance {
   readonly hasUntyped: boolean;
   /** It has Nodes or Events from a cluster, which nobody keeps as manifests. */
   readonly isFromCluster: boolean;
-  /** Of objects of any kind. */
+  /** These three count objects of every kind, even those that Hookscope does not read. */
+  readonly objectCount: number;
   readonly namespaces: readonly string[];
+  readonly heartbeats: readonly number[];
 }
 
-export interface Dump {
+interface Dump {
   readonly objects: readonly ClusterObject[];
   readonly invalid: readonly InvalidManifest[];
   readonly files: readonly Provenance[];
@@ -65,13 +61,20 @@ function listedBy({ value }: Located): ObjectInput[] {
   return hasNamespaces ? ADMISSION_INPUTS : [];
 }
 
-function namespaceOf({ located: { value } }: Candidate): string[] {
-  const namespace = isRecord(value) && isRecord(value.metadata) && value.metadata.namespace;
-  return typeof namespace === 'string' ? [namespace] : [];
+/** Kubelets and leaders renew these all the time, so the newest tells when a dump was taken. */
+function heartbeatsIn(object: unknown): number[] {
+  if (!isRecord(object)) return [];
+  const { kind, spec, status } = object;
+  const conditions = kind === 'Node' && isRecord(status) ? [status.conditions].flat() : [];
+  return [
+    ...conditions.filter(isRecord).map(({ lastHeartbeatTime }) => lastHeartbeatTime),
+    kind === 'Lease' && isRecord(spec) && spec.renewTime,
+  ].flatMap((time) => (typeof time === 'string' && Date.parse(time)) || []);
 }
 
 export function provenanceOf(documents: Located[], candidates: readonly Candidate[]): Provenance {
   const listed = unique(documents.flatMap(listedBy));
+  const namespaces = candidates.map(({ located }) => metadataOf(located.value).namespace);
   const hasTypedLists = listed.some((input) => CLUSTER_STATE.includes(input));
   return {
     listed,
@@ -83,7 +86,9 @@ export function provenanceOf(documents: Located[], candidates: readonly Candidat
       candidates.some(
         ({ input, located }) => CLUSTER_STATE.includes(input) && wasStored(located.value),
       ),
-    namespaces: unique(candidates.flatMap(namespaceOf)),
+    objectCount: candidates.length,
+    namespaces: unique(namespaces).filter((each) => typeof each === 'string'),
+    heartbeats: candidates.flatMap(({ located }) => heartbeatsIn(located.value)),
   };
 }
 
@@ -121,10 +126,7 @@ export function refuseWithoutConfigurations(dump: Dump): void {
 function uncollectedNamespaces({ objects, files }: Dump): string[] {
   if (!files.some((file) => file.hasTypedLists || file.isRancher)) return [];
   const collected = new Set(files.flatMap(({ namespaces }) => namespaces));
-  const callers = objects.filter((object): object is ConfigurationObject | CrdObject =>
-    /WebhookConfiguration$|^CustomResourceDefinition$/.test(object.kind),
-  );
-  const wanted = unique(servicesNamedBy(callers).flatMap(({ namespace }) => namespace ?? []));
+  const wanted = unique(referencedIn(objects).backends.flatMap(({ namespace }) => namespace ?? []));
   return wanted.filter((namespace) => !collected.has(namespace));
 }
 

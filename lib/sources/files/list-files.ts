@@ -9,7 +9,7 @@ export function hasManifestExtension(path: string): boolean {
   return /\.(ya?ml|json)$/i.test(path) && !/(^|[\\/])\._[^\\/]*$/.test(path);
 }
 
-function orUnreadable<T>(path: string, action: Promise<T>): Promise<T> {
+export function orUnreadable<T>(path: string, action: Promise<T>): Promise<T> {
   return action.catch((error: unknown) => Promise.reject(unreadable(path, error)));
 }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { compareText, groupBy, sortBy, type NonEmpty } from '@/lib/base/collections';
+import { groupBy, sortBy, type NonEmpty } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import { objectKey } from '@/lib/model/snapshot/objects';
 import { quote } from './located';
@@ -47,7 +47,7 @@ function mergeCopies(copies: NonEmpty<FoundObject>): FoundObject {
 
 /** One of each object, sorted by key, whatever order the files came in. */
 export function mergeObjects(found: readonly FoundObject[]): FoundObject[] {
-  const byFile = [...found].sort((a, b) => compareText(a.origin.file, b.origin.file));
+  const byFile = sortBy(found, ({ origin }) => origin.file);
   const groups = groupBy(byFile, ({ object }) => objectKey(object));
   return sortBy(groups, ([key]) => key).map(([, copies]) => mergeCopies(copies));
 }

@@ -2,13 +2,14 @@
 // in the API server's JSON with `"null"`.
 import { isRecord } from '@/lib/base/collections';
 import type { Located } from './located';
+import { metadataOf } from './untyped';
 
 const TEXT_MAPS = new Set(['labels', 'annotations', 'matchLabels', 'selector', 'nodeSelector']);
 
 /** It makes a List of the API server's list and keeps the resourceVersion, which kubectl leaves empty. */
 export function isRancherList({ file, value }: Located): boolean {
   if (!isRecord(value) || value.kind !== 'List') return false;
-  const hasVersion = isRecord(value.metadata) && Boolean(value.metadata.resourceVersion);
+  const hasVersion = Boolean(metadataOf(value).resourceVersion);
   return hasVersion || /(^|[\\/])yamls[\\/](cluster|namespaced)[\\/]/.test(file);
 }
 
@@ -24,6 +25,7 @@ function restore(value: unknown, field = ''): unknown {
   );
 }
 
+/** Other tools' documents stay as they are. */
 export function withEmptyValuesRestored(document: Located): Located {
-  return { ...document, value: restore(document.value) };
+  return isRancherList(document) ? { ...document, value: restore(document.value) } : document;
 }

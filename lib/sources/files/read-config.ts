@@ -2,12 +2,19 @@ import * as z from 'zod';
 import { isRecord } from '@/lib/base/collections';
 import { UserError } from '@/lib/base/errors';
 import type { Config } from '@/lib/model/config/config';
-import { clusters, clustersProblems, day, patternProblems, words } from './config/fields';
+import {
+  clusters,
+  clustersProblems,
+  day,
+  NOT_EMPTY,
+  patternProblems,
+  words,
+} from './config/fields';
 import { requirementOf, requirementShape, requirementsProblems } from './config/requirements';
 import { teamOf, teamShape, teamsProblems } from './config/teams';
 import { locateDocuments } from './documents';
 import { MAX_CONFIG_BYTES } from './limits';
-import { problemError, type FieldProblem } from './located';
+import { problemError, type FieldPath, type FieldProblem } from './located';
 import type { Problems } from './name-rules';
 import { nameOf, readText } from './read-text';
 import { fields, shapeProblem, suggestion } from './shape-problems';
@@ -36,7 +43,7 @@ const configShape = fields({
     .describe('Findings that stay visible but do not fail an audit.'),
   namePattern: z
     .string()
-    .min(1, 'must not be empty')
+    .min(1, NOT_EMPTY)
     .nullish()
     .describe('An RE2 pattern that every webhook name should match as a whole.'),
   runbooks: fields({
@@ -66,28 +73,23 @@ function versionProblem(value: unknown): FieldProblem | undefined {
   return { path: ['version'], message };
 }
 
-function unknownCheckProblem(
-  { runbooks, severities = {} }: Config,
-  checkIds: readonly string[],
-): FieldProblem | undefined {
-  const paths = [
-    ...Object.keys(runbooks.checks).map((id) => ({ id, path: ['runbooks', 'checks', id] })),
-    ...Object.keys(severities).map((id) => ({ id, path: ['severities', id] })),
-  ];
-  const unknown = paths.find(({ id }) => !checkIds.includes(id));
-  return (
-    unknown && { path: unknown.path, message: `is not a check${suggestion(unknown.id, checkIds)}` }
-  );
+function* unknownCheckProblems(path: FieldPath, byId: object, known: readonly string[]): Problems {
+  for (const id of Object.keys(byId).filter((each) => !known.includes(each))) {
+    yield { path: [...path, id], message: `is not a check${suggestion(id, known)}` };
+  }
 }
 
 type Written = z.infer<typeof configShape>;
 
 /** The rules that the zod schema cannot express. */
-function* problemsIn({ accepted, namePattern, requirements, teams }: Written): Problems {
+function* problemsIn(written: Written, checkIds: readonly string[]): Problems {
+  const { accepted, namePattern, runbooks, requirements, severities, teams } = written;
   yield* clustersProblems('accepted', accepted ?? []);
   if (namePattern) yield* patternProblems(['namePattern'], namePattern);
   yield* requirementsProblems(requirements ?? []);
   yield* teamsProblems(teams ?? []);
+  yield* unknownCheckProblems(['runbooks', 'checks'], runbooks?.checks ?? {}, checkIds);
+  yield* unknownCheckProblems(['severities'], severities ?? {}, checkIds);
 }
 
 function configOf(written: Written): Config {
@@ -117,10 +119,7 @@ export async function readConfig(path: string, checkIds: readonly string[]): Pro
   const malformed = versionProblem(document.value) ?? shapeProblem(configShape, document.value);
   if (malformed) throw problemError(document, malformed);
   const written = configShape.parse(document.value);
-  const [fault] = problemsIn(written);
-  if (fault) throw problemError(document, fault);
-  const config = configOf(written);
-  const problem = unknownCheckProblem(config, checkIds);
+  const [problem] = problemsIn(written, checkIds);
   if (problem) throw problemError(document, problem);
-  return config;
+  return configOf(written);
 }

@@ -1,4 +1,4 @@
-import { isRecord, sortBy, unique } from '@/lib/base/collections';
+import { sortBy, unique } from '@/lib/base/collections';
 import { isUserError, UserError } from '@/lib/base/errors';
 import { count, listOf } from '@/lib/base/words';
 import { ADMISSION_ERROR } from '@/lib/model/inputs/trimming';
@@ -10,7 +10,6 @@ import {
 } from '@/lib/model/snapshot/capture';
 import { INPUT_KINDS } from '@/lib/model/snapshot/inputs';
 import { objectKey } from '@/lib/model/snapshot/objects';
-import { refuseArchive } from './archives';
 import { isDiagnostic, narrowDiagnostics } from './diagnostics';
 import { locateDocuments } from './documents';
 import {
@@ -19,17 +18,17 @@ import {
   refuseWithoutConfigurations,
   type Provenance,
 } from './dump-inputs';
-import { heartbeatsIn } from './dump-time';
 import { findObjects, looksLikeManifest, type Candidate } from './find-objects';
 import { invalidManifests } from './invalid';
 import { MAX_UPLOAD_BYTES, tooLarge, type TextLimits } from './limits';
 import { hasManifestExtension, isFolder, listFiles } from './list-files';
 import type { Located } from './located';
 import { mergeObjects } from './merge-objects';
-import { isRancherList, withEmptyValuesRestored } from './rancher';
+import { withEmptyValuesRestored } from './rancher';
 import { readObject, type FoundObject } from './read-object';
-import { decode, nameOf, readText } from './read-text';
+import { decode, nameOf, readText, refuseArchive } from './read-text';
 import { isSnapshotDocument, readSnapshot } from './snapshot-file';
+import { metadataOf } from './untyped';
 
 export interface Manifests {
   readonly capture: Capture;
@@ -52,11 +51,10 @@ interface Options {
 /** What one file gave, trimmed before the next is parsed. */
 interface Contents {
   readonly file: string;
-  readonly found: readonly FoundObject[];
-  /** Kinds that Hookscope does not read count too. */
-  readonly objectCount: number;
+  /** It is no manifest. */
+  readonly isSkipped?: true;
   readonly snapshot?: Capture;
-  readonly heartbeats?: readonly number[];
+  readonly found?: readonly FoundObject[];
   readonly provenance?: Provenance;
   /** What is wrong with each diagnostic object that was skipped. */
   readonly problems?: readonly string[];
@@ -82,7 +80,7 @@ function asInvalid(error: unknown, { keepGoing }: Options): InvalidManifest {
 }
 
 function nameIn({ value }: Located): string | undefined {
-  const name = isRecord(value) && isRecord(value.metadata) && value.metadata.name;
+  const name = metadataOf(value).name;
   return typeof name === 'string' ? name : undefined;
 }
 
@@ -93,19 +91,18 @@ function maySkip({ located, input }: Candidate, complete: boolean): boolean {
   return !complete || (input === 'events' && !ADMISSION_ERROR.test(String(message ?? note)));
 }
 
-/** Undefined if the file is not a manifest. */
-function contentsOf(file: string, documents: Located[], options: Options): Contents | undefined {
+function contentsOf(file: string, documents: Located[], options: Options): Contents {
   const snapshot = documents.find(isSnapshotDocument);
   if (snapshot) {
     if (documents.length > 1) throw mixedSnapshot(file, 'the other documents in that file');
-    return { file, found: [], objectCount: 0, snapshot: readSnapshot(snapshot) };
+    return { file, snapshot: readSnapshot(snapshot) };
   }
-  if (!documents.some(({ value }) => looksLikeManifest(value))) return undefined;
+  if (!documents.some(({ value }) => looksLikeManifest(value))) return { file, isSkipped: true };
 
   const invalid: InvalidManifest[] = [];
   const reject = (error: unknown): void => void invalid.push(asInvalid(error, options));
   const candidates = documents
-    .map((document) => (isRancherList(document) ? withEmptyValuesRestored(document) : document))
+    .map(withEmptyValuesRestored)
     .flatMap((document) => [...findObjects(document, reject)]);
   const { complete = false } = options;
   const problems: string[] = [];
@@ -120,64 +117,50 @@ function contentsOf(file: string, documents: Located[], options: Options): Conte
       return [];
     }
   });
-  const heartbeats = candidates.flatMap(({ located }) => heartbeatsIn(located.value));
-  return {
-    file,
-    found,
-    objectCount: candidates.length,
-    heartbeats,
-    problems,
-    invalid,
-    provenance: provenanceOf(documents, candidates),
-  };
+  return { file, found, problems, invalid, provenance: provenanceOf(documents, candidates) };
 }
 
 function readNamedFile(name: string, text: string, options: Options): Contents {
   const contents = contentsOf(name, locateDocuments(name, text, options), options);
-  if (!contents) throw noObjects(name);
+  if (contents.isSkipped) throw noObjects(name);
   return contents;
 }
 
 /** A file that does not parse is skipped only if it is clearly not a manifest. */
-function documentsInFolder(file: string, text: string, options: Options): Located[] {
+function contentsInFolder(file: string, text: string, options: Options): Contents {
+  let documents: Located[] = [];
   try {
-    return locateDocuments(file, text, options);
+    documents = locateDocuments(file, text, options);
   } catch (error) {
     const mayBeManifest = /\b(apiVersion|kind)["']?\s*:|\0/.test(text);
     if (mayBeManifest || !isUserError(error)) throw error;
-    return [];
   }
+  return contentsOf(file, documents, options);
 }
 
-async function readInFolder(file: string, options: Options): Promise<Contents | undefined> {
+async function readInFolder(file: string, options: Options): Promise<Contents> {
+  if (!hasManifestExtension(file)) return { file, isSkipped: true };
   try {
-    return contentsOf(file, documentsInFolder(file, await readText(file), options), options);
+    return contentsInFolder(file, await readText(file), options);
   } catch (error) {
-    return { file, found: [], objectCount: 0, invalid: [asInvalid(error, options)] };
+    return { file, invalid: [asInvalid(error, options)] };
   }
 }
 
-async function readFolder(
-  folder: string,
-  options: Options,
-): Promise<{ files: Contents[]; skipped: string[] }> {
+async function readPath(path: string, options: Options): Promise<Contents[]> {
+  if (!(await isFolder(path))) return [readNamedFile(nameOf(path), await readText(path), options)];
   const files: Contents[] = [];
-  const skipped: string[] = [];
-  for (const file of await listFiles(folder)) {
-    const contents = hasManifestExtension(file) ? await readInFolder(file, options) : undefined;
-    if (contents) files.push(contents);
-    else skipped.push(file);
-  }
-  if (files.length === 0) throw noObjects(folder);
-  return { files, skipped };
+  for (const file of await listFiles(path)) files.push(await readInFolder(file, options));
+  if (files.every(({ isSkipped }) => isSkipped)) throw noObjects(path);
+  return files;
 }
 
 function timeOf(
-  files: readonly Contents[],
+  files: readonly Provenance[],
   { now, asOf }: Options,
 ): Pick<ClusterInfo, 'observedAt' | 'timeFrom'> {
   if (asOf) return { observedAt: asOf.toISOString(), timeFrom: 'flag' };
-  const heartbeat = files.flatMap(({ heartbeats = [] }) => heartbeats).sort((a, b) => b - a)[0];
+  const heartbeat = files.flatMap(({ heartbeats }) => heartbeats).sort((a, b) => b - a)[0];
   return heartbeat
     ? { observedAt: new Date(heartbeat).toISOString(), timeFrom: 'heartbeat' }
     : { observedAt: now.toISOString(), timeFrom: 'clock' };
@@ -188,19 +171,18 @@ function captureOfManifests(
   options: Options,
 ): { capture: Capture; notes: string[] } {
   const invalid = files.flatMap((file) => file.invalid ?? []);
-  if (invalid.length > 0 && files.every(({ found }) => found.length === 0)) {
-    throw invalidManifests(invalid);
-  }
-  if (files.every(({ objectCount }) => objectCount === 0)) {
+  const found = files.flatMap((file) => file.found ?? []);
+  const provenances = files.flatMap((file) => file.provenance ?? []);
+  if (invalid.length > 0 && found.length === 0) throw invalidManifests(invalid);
+  if (provenances.every(({ objectCount }) => objectCount === 0)) {
     throw noObjects(listOf(files.map(({ file }) => file)));
   }
   const { clusterName = UNNAMED_CLUSTER } = options;
-  const hasUntyped = files.some(({ provenance }) => provenance?.hasUntyped);
+  const hasUntyped = provenances.some((each) => each.hasUntyped);
   const complete = Boolean(options.complete) && !hasUntyped;
-  const found = files.flatMap((file) => file.found);
   const dump = {
     objects: found.map(({ object }) => object),
-    files: files.flatMap(({ provenance }) => provenance ?? []),
+    files: provenances,
     invalid,
     complete,
   };
@@ -213,14 +195,13 @@ function captureOfManifests(
     complete,
   );
   const merged = sortBy([...others, ...kept], ({ object }) => objectKey(object));
-  const objects = merged.map(({ object }) => object);
   const capture: Capture = {
-    cluster: { id: clusterName, source: 'files', ...timeOf(files, options) },
+    cluster: { id: clusterName, source: 'files', ...timeOf(provenances, options) },
     complete,
     inputs,
     ...(invalid.length > 0 && { invalid }),
     ...(deleted.length > 0 && { deleted }),
-    objects,
+    objects: merged.map(({ object }) => object),
     origins: Object.fromEntries(merged.map(({ object, origin }) => [objectKey(object), origin])),
   };
   const problems = files.flatMap((file) => file.problems ?? []);
@@ -241,7 +222,13 @@ function mixedSnapshot(file: string, others: string): UserError {
   );
 }
 
-function assemble(files: readonly Contents[], notes: string[], options: Options): Manifests {
+function assemble(all: readonly Contents[], options: Options): Manifests {
+  const files = all.filter(({ isSkipped }) => !isSkipped);
+  const skipped = unique(all.filter(({ isSkipped }) => isSkipped).map(({ file }) => file));
+  if (files.length === 0) throw noObjects(listOf(skipped));
+  const what = count(skipped.length, 'file that is not a manifest', 'files that are not manifests');
+  const notes = skipped.length > 0 ? [`Skipped ${what}: ${listOf(skipped)}`] : [];
+
   const saved = files.find(({ snapshot }) => snapshot);
   if (!saved?.snapshot) {
     const read = captureOfManifests(files, options);
@@ -258,19 +245,9 @@ function assemble(files: readonly Contents[], notes: string[], options: Options)
   const cluster = {
     ...snapshot.cluster,
     id: options.clusterName ?? snapshot.cluster.id,
-    ...(options.asOf && timeOf(files, options)),
+    ...(options.asOf && timeOf([], options)),
   };
   return { capture: { ...snapshot, cluster }, isSnapshot: true, notes };
-}
-
-function skippedNotes(skipped: readonly string[]): string[] {
-  if (skipped.length === 0) return [];
-  const files = count(
-    skipped.length,
-    'file that is not a manifest',
-    'files that are not manifests',
-  );
-  return [`Skipped ${files}: ${listOf(skipped)}`];
 }
 
 /** Reads files, folders, pipes and `-`: either manifests, or one snapshot. */
@@ -278,18 +255,9 @@ export async function readManifests(
   paths: readonly string[],
   options: Options,
 ): Promise<Manifests> {
-  const results: { files: Contents[]; skipped: string[] }[] = [];
-  for (const path of unique(paths)) {
-    if (await isFolder(path)) {
-      results.push(await readFolder(path, options));
-    } else {
-      const contents = readNamedFile(nameOf(path), await readText(path), options);
-      results.push({ files: [contents], skipped: [] });
-    }
-  }
-  const files = results.flatMap((result) => result.files);
-  const skipped = unique(results.flatMap((result) => result.skipped));
-  return assemble(files, skippedNotes(skipped), options);
+  const read: Contents[][] = [];
+  for (const path of unique(paths)) read.push(await readPath(path, options));
+  return assemble(read.flat(), options);
 }
 
 export function parseUpload(
@@ -298,7 +266,7 @@ export function parseUpload(
   options: Pick<Options, 'now' | 'limits'>,
 ): Manifests {
   if (bytes.length > MAX_UPLOAD_BYTES) throw tooLarge(name, MAX_UPLOAD_BYTES);
-  return assemble([readNamedFile(name, decode(name, bytes), options)], [], options);
+  return assemble([readNamedFile(name, decode(name, bytes), options)], options);
 }
 
 export interface Upload {
@@ -315,17 +283,10 @@ export function parseUploads(
   if (!first) throw new UserError('No file was sent.');
   if (others.length === 0) return parseUpload(first.name, first.bytes, options);
 
-  const files: Contents[] = [];
-  const skipped: string[] = [];
-  for (const { name, bytes } of uploads) {
+  const files = uploads.map(({ name, bytes }): Contents => {
     refuseArchive(name);
-    const documents = hasManifestExtension(name)
-      ? documentsInFolder(name, decode(name, bytes), options)
-      : [];
-    const contents = contentsOf(name, documents, options);
-    if (contents) files.push(contents);
-    else skipped.push(name);
-  }
-  if (files.length === 0) throw noObjects(listOf(skipped));
-  return assemble(files, skippedNotes(skipped), options);
+    if (!hasManifestExtension(name)) return { file: name, isSkipped: true };
+    return contentsInFolder(name, decode(name, bytes), options);
+  });
+  return assemble(files, options);
 }

@@ -65,18 +65,16 @@ function refuse(located: Located, problem: FieldProblem | undefined): void {
   throw problemError(located, problem, typeof name === 'string' ? `${kind} ${quote(name)}` : kind);
 }
 
-function withVersionFlags(crd: CrdObject): CrdObject {
-  const versions = crd.spec.versions.map((version) => ({
+/** A CRD's manifest may leave out `served` and `storage`, which are then false. */
+function trim(object: ClusterObject): ClusterObject {
+  const trimmed = trimObject(object);
+  if (trimmed.kind !== 'CustomResourceDefinition') return trimmed;
+  const versions = trimmed.spec.versions.map((version) => ({
     ...version,
     served: Boolean(version.served),
     storage: Boolean(version.storage),
   }));
-  return { ...crd, spec: { ...crd.spec, versions } };
-}
-
-function trim(object: ClusterObject): ClusterObject {
-  const trimmed = trimObject(object);
-  return trimmed.kind === 'CustomResourceDefinition' ? withVersionFlags(trimmed) : trimmed;
+  return { ...trimmed, spec: { ...trimmed.spec, versions } };
 }
 
 function checkShape(located: Located, allowUnknownFields: boolean): ClusterObject {
@@ -113,7 +111,7 @@ export function readObject(located: Located, input: ObjectInput, isDump: boolean
   return { object, origin: originOf(located, object) };
 }
 
-/** Packed again, what an older release kept of a schema would pass for all of it. */
+/** Older snapshots hold only an outline of each schema, which must not be packed as if it were whole. */
 function withSavedSchemas(crd: CrdObject, saved: CrdObject): CrdObject {
   const versions = crd.spec.versions.map(({ packedSchema, ...version }, index) =>
     saved.spec.versions[index]?.packedSchema ? { ...version, packedSchema } : version,

@@ -3,7 +3,6 @@ import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { isUserError, messageOf, UserError } from '@/lib/base/errors';
-import { ARCHIVE_ADVICE, refuseArchive } from './archives';
 import { MAX_FILE_BYTES, tooLarge } from './limits';
 
 export const STANDARD_INPUT = '-';
@@ -16,6 +15,15 @@ export function nameOf(path: string): string {
 export function unreadable(path: string, error: unknown): UserError {
   const [, cause] = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0) ?? [];
   return new UserError(`Cannot read ${nameOf(path)}: ${cause ?? messageOf(error)}`);
+}
+
+const ARCHIVE_ADVICE =
+  'Render a Helm chart first, with "helm template CHART.tgz > rendered.yaml". Unpack any other archive.';
+
+export function refuseArchive(name: string): void {
+  if (/\.(tgz|tar|gz|zip|bz2|xz|zst|7z|rar)$/i.test(name)) {
+    throw new UserError(`${name}: an archive, not YAML or JSON. ${ARCHIVE_ADVICE}`);
+  }
 }
 
 export function decode(name: string, bytes: Uint8Array): string {

@@ -48,7 +48,7 @@ const trafficShape = z.object({
           audited: amount.optional(),
           warned: amount.optional(),
           within: z.array(amount),
-          totalSeconds: z.number().nonnegative().optional(),
+          totalSeconds: amount.optional(),
         }),
       ),
     }),
@@ -145,29 +145,20 @@ export function everyInput(
 }
 
 export function readSnapshot(document: Located): Capture {
-  const { formatVersion } = document.value as { formatVersion?: unknown };
+  const { value } = document;
+  const { formatVersion } = value as { formatVersion?: unknown };
   if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
     const message = `is ${formatVersion}, but this Hookscope reads snapshots up to format ${FORMAT_VERSION}. Upgrade Hookscope to open it.`;
     throw problemError(document, { path: ['formatVersion'], message });
   }
-  if (!z.validate(snapshotShape, document.value)) {
-    const problem = isHuge(document.value)
-      ? undefined
-      : shapeProblem(snapshotShape, document.value);
-    throw problemError(
-      document,
-      problem ?? { path: [], message: 'has the wrong shape' },
-      'damaged snapshot',
-    );
+  if (!z.validate(snapshotShape, value)) {
+    // Finding the first problem gathers them all, which a huge file has no memory for.
+    const problem = isHuge(value) ? undefined : shapeProblem(snapshotShape, value);
+    const anywhere = { path: [], message: 'has the wrong shape' };
+    throw problemError(document, problem ?? anywhere, 'damaged snapshot');
   }
 
-  const {
-    formatVersion: _,
-    cluster,
-    inputs,
-    objects,
-    ...rest
-  } = snapshotShape.parse(document.value);
+  const { formatVersion: _, cluster, inputs, objects, ...rest } = snapshotShape.parse(value);
   return {
     ...rest,
     cluster: { ...cluster, source: 'files' },

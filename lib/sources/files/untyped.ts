@@ -3,10 +3,14 @@
 import { isRecord } from '@/lib/base/collections';
 import { INPUT_KINDS, type ObjectInput } from '@/lib/model/snapshot/inputs';
 
+/** Of a value that has not been checked yet. Empty if it has none. */
+export function metadataOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) && isRecord(value.metadata) ? value.metadata : {};
+}
+
 /** Whether an API server has held it. */
 export function wasStored(value: unknown): boolean {
-  if (!isRecord(value) || !isRecord(value.metadata)) return false;
-  const { uid, resourceVersion, creationTimestamp } = value.metadata;
+  const { uid, resourceVersion, creationTimestamp } = metadataOf(value);
   return Boolean(uid ?? resourceVersion ?? creationTimestamp);
 }
 
