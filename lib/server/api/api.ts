@@ -16,7 +16,8 @@ import { fleetOf, memberOf } from '@/lib/questions/fleet/fleet';
 import { MEASURES } from '@/lib/questions/traffic/measures';
 import { trafficDocument } from '@/lib/questions/traffic/traffic';
 import type { ClusterState, WatchedCluster } from '@/lib/server/cluster-state';
-import { Store } from '@/lib/server/history/store';
+import type { Store } from '@/lib/server/history/store';
+import { JSON_HEADERS } from '@/lib/server/http/exchange';
 import { metricsText } from '@/lib/server/metrics';
 import { mapInTurns, yieldAsRequest } from '@/lib/sources/event-loop';
 import { snapshotFileOf } from '@/lib/sources/files/snapshot-file';
@@ -27,7 +28,7 @@ import { eventStream, type Changes } from './events';
 import { exportFile } from './exports';
 import { contextFor, pageData } from './page-data';
 import { clusterFor, fleetFor, loadedAnalysis, queryOf, watchedFor } from './requests';
-import { JSON_HEADERS, respondWith, type Handler } from './respond';
+import { respondWith, type Handler } from './respond';
 import { answerWhatIf, asksWhatIf } from './what-if';
 import { createDispatcher } from './work/dispatch';
 

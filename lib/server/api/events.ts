@@ -32,28 +32,22 @@ export function eventStream(
   changes.on('change', onChange);
   signals.forEach((signal) => signal.addEventListener('abort', end));
 
-  async function* messages(): AsyncGenerator<Uint8Array> {
-    while (!isOver) {
-      const events = [...changed].map((cluster) => `data: ${JSON.stringify({ cluster })}\n\n`);
-      changed.clear();
-      yield Buffer.from(events.join('') || 'event: heartbeat\ndata: {}\n\n');
-      if (changed.size > 0 || isOver) continue;
-      await new Promise<void>((resolve) => {
-        const timer = setTimeout(resolve, HEARTBEAT_MS);
-        wake = () => {
-          clearTimeout(timer);
-          resolve();
-        };
-      });
-    }
-  }
+  const nextChange = (): Promise<void> =>
+    new Promise((resolve) => {
+      const heartbeat = setTimeout(resolve, HEARTBEAT_MS);
+      wake = () => {
+        clearTimeout(heartbeat);
+        resolve();
+      };
+    });
 
-  const source = messages();
   const body = new ReadableStream<Uint8Array>({
     async pull(controller) {
-      const { done, value } = await source.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
+      if (changed.size === 0 && !isOver) await nextChange();
+      if (isOver) return controller.close();
+      const events = [...changed].map((cluster) => `data: ${JSON.stringify({ cluster })}\n\n`);
+      changed.clear();
+      controller.enqueue(Buffer.from(events.join('') || 'event: heartbeat\ndata: {}\n\n'));
     },
     cancel: end,
   });

@@ -1,30 +1,19 @@
 import type { Logger } from 'pino';
-import { isUserError, type ErrorCode } from '@/lib/base/errors';
+import { isUserError } from '@/lib/base/errors';
 import { memoize } from '@/lib/base/memoize';
+import { errorBody, JSON_HEADERS, STATUS, type HttpErrorCode } from '@/lib/server/http/exchange';
 
 export type Handler = (request: Request) => Promise<Response>;
 
-const STATUS: Record<ErrorCode, number> = {
-  'bad-input': 400,
-  unauthorized: 401,
-  forbidden: 403,
-  'not-found': 404,
-  'unknown-cluster': 404,
-  'too-large': 413,
-  'too-many-requests': 429,
-  unavailable: 503,
-};
-
-export const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
 const RETRY_SECONDS = '5';
 
 /** Documents are cached per analysis, so caching by identity serialises each one only once. */
 const serialise = memoize((document: object) => JSON.stringify(document));
 
-function json(document: object, status = 200): Response {
-  const isTemporary = status === STATUS['too-many-requests'] || status === STATUS.unavailable;
+function failure(code: HttpErrorCode, message: string): Response {
+  const isTemporary = code === 'too-many-requests' || code === 'unavailable';
   const headers = { ...JSON_HEADERS, ...(isTemporary && { 'retry-after': RETRY_SECONDS }) };
-  return new Response(serialise(document), { status, headers });
+  return new Response(errorBody(code, message), { status: STATUS[code], headers });
 }
 
 /** Turns what an action returns or throws into a response. */
@@ -35,26 +24,17 @@ export function respondWith(
   return async (request) => {
     try {
       const result = await action(request);
-      return result instanceof Response ? result : json(result);
+      if (result instanceof Response) return result;
+      return new Response(serialise(result), { headers: JSON_HEADERS });
     } catch (error) {
-      if (isUserError(error)) {
-        return json({ error: { code: error.code, message: error.message } }, STATUS[error.code]);
-      }
+      if (isUserError(error)) return failure(error.code, error.message);
       // Log only the stack frames: the message could quote the request's body.
       const frames =
         error instanceof Error
           ? error.stack?.split('\n').filter((line) => line.startsWith('    at '))
           : undefined;
       log.error({ path: new URL(request.url).pathname, frames }, 'request failed');
-      return json(
-        {
-          error: {
-            code: 'internal',
-            message: 'Hookscope failed on this request. Its log has the place.',
-          },
-        },
-        500,
-      );
+      return failure('internal', 'Hookscope failed on this request. Its log has the place.');
     }
   };
 }

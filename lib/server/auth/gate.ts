@@ -72,9 +72,8 @@ function admitBearer(exchange: Exchange, checkToken: TokenCheck): boolean {
   const verdict = offered === undefined ? undefined : checkToken(exchange, offered);
   if (verdict?.result === 'right') return true;
   if (verdict?.result === 'wait') {
-    const { seconds, message } = verdict;
-    exchange.response.setHeader('retry-after', seconds);
-    sendError(exchange.response, { status: 429, code: 'too-many-requests', message });
+    exchange.response.setHeader('retry-after', verdict.seconds);
+    sendError(exchange.response, 'too-many-requests', verdict.message);
   } else {
     requireSignIn(exchange);
   }
@@ -121,11 +120,8 @@ function requireSignIn(exchange: Exchange): void {
   const { response, url } = exchange;
   if (isPageVisit(exchange)) return redirect(response, signInPath(url.pathname + url.search));
   response.setHeader('www-authenticate', 'Bearer realm="Hookscope"');
-  sendError(response, {
-    status: 401,
-    code: 'unauthorized',
-    message: 'Sign in, or send the token in an "Authorization: Bearer" header.',
-  });
+  const message = 'Sign in, or send the token in an "Authorization: Bearer" header.';
+  sendError(response, 'unauthorized', message);
 }
 
 /** A background fetch cannot follow a redirect to sign-in. On a 401, Next.js reloads the page. */

@@ -72,7 +72,7 @@ export function tokenRoutes(check: TokenCheck, { log, startSession }: SignInCont
     const { request, response, url } = exchange;
     if (Number(request.headers['content-length'] ?? Infinity) > MAX_FORM_BYTES) {
       const message = 'The sign-in form needs a Content-Length of at most 16 KB.';
-      return sendError(response, { status: 413, code: 'too-large', message });
+      return sendError(response, 'too-large', message);
     }
 
     const offered = new URLSearchParams(await text(request)).get('token') ?? '';

@@ -11,36 +11,39 @@ export interface Exchange {
   readonly nonce: string;
 }
 
-export interface HttpError {
-  readonly status: number;
-  readonly code: ErrorCode | 'method-not-allowed' | 'internal';
-  readonly message: string;
-}
+export type HttpErrorCode = ErrorCode | 'method-not-allowed' | 'internal';
+
+export const STATUS: Record<HttpErrorCode, number> = {
+  'bad-input': 400,
+  unauthorized: 401,
+  forbidden: 403,
+  'not-found': 404,
+  'unknown-cluster': 404,
+  'method-not-allowed': 405,
+  'too-large': 413,
+  'too-many-requests': 429,
+  internal: 500,
+  unavailable: 503,
+};
+
+export const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
 
 export function isRead({ method }: IncomingMessage): boolean {
   return method === 'GET' || method === 'HEAD';
 }
 
-export function errorBody({ code, message }: HttpError): string {
+export function errorBody(code: HttpErrorCode, message: string): string {
   return JSON.stringify({ error: { code, message } });
 }
 
-export function sendError(response: ServerResponse, error: HttpError): void {
-  response.writeHead(error.status, {
-    'content-type': 'application/json',
-    'cache-control': 'no-store',
-  });
-  response.end(errorBody(error));
+export function sendError(response: ServerResponse, code: HttpErrorCode, message: string): void {
+  response.writeHead(STATUS[code], JSON_HEADERS).end(errorBody(code, message));
 }
 
 export function refuseMethod({ request, response }: Exchange, allowed: readonly string[]): void {
   const allow = allowed.join(', ');
   response.setHeader('allow', allow);
-  sendError(response, {
-    status: 405,
-    code: 'method-not-allowed',
-    message: `This path takes ${allow}, not ${request.method}.`,
-  });
+  sendError(response, 'method-not-allowed', `This path takes ${allow}, not ${request.method}.`);
 }
 
 export function redirect(response: ServerResponse, location: string): void {

@@ -1,14 +1,11 @@
-interface Policy {
-  readonly nonce: string;
-  readonly isHttps: boolean;
-  readonly isDevelopment: boolean;
-}
+import { IS_DEVELOPMENT } from './dashboard';
+import type { Site } from './site';
 
 export const CSP_HEADER = 'content-security-policy';
 
-export function securityHeaders(policy: Policy): Map<string, string> {
+export function securityHeaders(nonce: string, { publicUrl }: Site): Map<string, string> {
   const headers = new Map([
-    [CSP_HEADER, contentSecurityPolicy(policy)],
+    [CSP_HEADER, contentSecurityPolicy(nonce)],
     ['cross-origin-opener-policy', 'same-origin'],
     ['cross-origin-resource-policy', 'same-origin'],
     ['permissions-policy', 'camera=(), geolocation=(), microphone=()'],
@@ -17,14 +14,15 @@ export function securityHeaders(policy: Policy): Map<string, string> {
     ['x-content-type-options', 'nosniff'],
     ['x-frame-options', 'DENY'],
   ]);
-  if (policy.isHttps) headers.set('strict-transport-security', 'max-age=31536000');
+  const isHttps = publicUrl?.protocol === 'https:';
+  if (isHttps) headers.set('strict-transport-security', 'max-age=31536000');
   return headers;
 }
 
-function contentSecurityPolicy({ nonce, isDevelopment }: Policy): string {
+function contentSecurityPolicy(nonce: string): string {
   // Hot reloading evaluates code and injects styles.
-  const scripts = isDevelopment ? "'strict-dynamic' 'unsafe-eval'" : "'strict-dynamic'";
-  const styles = isDevelopment ? "'unsafe-inline'" : `'nonce-${nonce}'`;
+  const scripts = IS_DEVELOPMENT ? "'strict-dynamic' 'unsafe-eval'" : "'strict-dynamic'";
+  const styles = IS_DEVELOPMENT ? "'unsafe-inline'" : `'nonce-${nonce}'`;
   return [
     "default-src 'self'",
     `script-src 'nonce-${nonce}' ${scripts}`,

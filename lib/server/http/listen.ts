@@ -2,23 +2,14 @@ import { once } from 'node:events';
 import { createServer, STATUS_CODES, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { messageOf, UserError } from '@/lib/base/errors';
-import { errorBody, type HttpError } from './exchange';
+import { errorBody } from './exchange';
 
 /** Room for a 64 KB link, which grows when it is escaped again as the return address of sign-in. */
 const MAX_HEADER_BYTES = 128 * 1024;
 /** Longer than proxies keep an idle connection, so that they never reuse one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
 
-const TOO_LONG: HttpError = {
-  status: 431,
-  code: 'too-large',
-  message: 'The link is too long: the limit is 64 KB. Paste the text into the page instead.',
-};
-const UNREADABLE: HttpError = {
-  status: 400,
-  code: 'bad-input',
-  message: 'The request is incomplete or is not HTTP.',
-};
+const TOO_LONG = 'The link is too long: the limit is 64 KB. Paste the text into the page instead.';
 
 export async function listen(host: string, port: number): Promise<Server> {
   const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: KEEP_ALIVE_MS });
@@ -38,10 +29,12 @@ export async function listen(host: string, port: number): Promise<Server> {
 
 function refuseUnparsed(error: NodeJS.ErrnoException, socket: Duplex): void {
   if (!socket.writable) return void socket.destroy();
-  const failure = error.code === 'HPE_HEADER_OVERFLOW' ? TOO_LONG : UNREADABLE;
-  const body = errorBody(failure);
+  const [status, body] =
+    error.code === 'HPE_HEADER_OVERFLOW'
+      ? [431, errorBody('too-large', TOO_LONG)]
+      : [400, errorBody('bad-input', 'The request is incomplete or is not HTTP.')];
   const head = [
-    `HTTP/1.1 ${failure.status} ${STATUS_CODES[failure.status]}`,
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
     'content-type: application/json',
     `content-length: ${Buffer.byteLength(body)}`,
     'connection: close',

@@ -4,57 +4,33 @@ import type { Logger } from 'pino';
 import { messageOf } from '@/lib/base/errors';
 import type { Gate } from '@/lib/server/auth/gate';
 import { html, sendPage, type Page } from '@/lib/server/auth/send-page';
-import { IS_DEVELOPMENT, type Dashboard } from './dashboard';
-import { isRead, refuseMethod, sendError, type Exchange, type HttpError } from './exchange';
+import type { Dashboard } from './dashboard';
+import { isRead, refuseMethod, sendError, type Exchange } from './exchange';
 import { CSP_HEADER, securityHeaders } from './headers';
 import { isApiPath, methodsAt } from './routes';
 import { isCrossSite, isOwnHost, PROBE_PATHS, type Site } from './site';
 
-export interface FilterOptions {
+interface FilterOptions {
   readonly site: Site;
   readonly gate: Gate;
   readonly dashboard: Promise<Dashboard>;
   readonly log: Logger;
 }
 
-const MALFORMED: HttpError = {
-  status: 400,
-  code: 'bad-input',
-  message: 'The request needs a valid Host header and a path that starts with a slash.',
-};
-const FOREIGN_HOST: HttpError = {
-  status: 403,
-  code: 'forbidden',
-  message: 'Hookscope does not answer to this Host. To use this name, set --public-url.',
-};
-const CROSS_SITE: HttpError = {
-  status: 403,
-  code: 'forbidden',
-  message: 'Requests from other sites are refused.',
-};
-const NO_SUCH_ROUTE: HttpError = {
-  status: 404,
-  code: 'not-found',
-  message: 'There is no such API route. The report is at /api/v1/report.',
-};
-const BAD_ESCAPE: HttpError = {
-  status: 400,
-  code: 'bad-input',
-  message: 'The path has a % that does not encode a character. It may have been cut short.',
-};
+const MALFORMED = 'The request needs a valid Host header and a path that starts with a slash.';
+const FOREIGN_HOST = 'Hookscope does not answer to this Host. To use this name, set --public-url.';
+const CROSS_SITE = 'Requests from other sites are refused.';
+const NO_SUCH_ROUTE = 'There is no such API route. The report is at /api/v1/report.';
+const BAD_ESCAPE = 'The path has a % that does not encode a character. It may have been cut short.';
 const DAMAGED_LINK_PAGE: Page = {
-  status: BAD_ESCAPE.status,
+  status: 400,
   title: 'This link is damaged',
   body: html`
-    <p>${BAD_ESCAPE.message}</p>
+    <p>${BAD_ESCAPE}</p>
     <a class="action" href="/">Open the matrix</a>
   `,
 };
-const CRASHED: HttpError = {
-  status: 500,
-  code: 'internal',
-  message: 'Hookscope failed to answer. Its log has the cause.',
-};
+const CRASHED = 'Hookscope failed to answer. Its log has the cause.';
 
 /** Every request passes through here before Next.js sees it, so a new route starts out closed. */
 export function requestFilter(options: FilterOptions): RequestListener {
@@ -62,7 +38,7 @@ export function requestFilter(options: FilterOptions): RequestListener {
     filter(request, response, options).catch((error: unknown) => {
       options.log.error({ reason: messageOf(error) }, 'request failed');
       if (response.headersSent) response.destroy();
-      else sendError(response, CRASHED);
+      else sendError(response, 'internal', CRASHED);
     });
   };
 }
@@ -73,21 +49,20 @@ async function filter(
   { site, gate, dashboard: loading, log }: FilterOptions,
 ): Promise<void> {
   const nonce = randomBytes(16).toString('base64');
-  const isHttps = site.publicUrl?.protocol === 'https:';
-  const headers = securityHeaders({ nonce, isHttps, isDevelopment: IS_DEVELOPMENT });
+  const headers = securityHeaders(nonce, site);
   response.setHeaders(headers);
 
   const url = urlOf(request);
-  if (!url) return sendError(response, MALFORMED);
+  if (!url) return sendError(response, 'bad-input', MALFORMED);
   const exchange = { request, response, url, nonce };
 
   const dashboard = await loading;
   const isOpen = isRead(request) && isOpenPath(url.pathname, dashboard);
   if (!isOpen) logWhenAnswered(exchange, log);
 
-  if (!isOwnHost(url, site)) return sendError(response, FOREIGN_HOST);
+  if (!isOwnHost(url, site)) return sendError(response, 'forbidden', FOREIGN_HOST);
   if (!isRead(request) && isCrossSite(request.headers, site)) {
-    return sendError(response, CROSS_SITE);
+    return sendError(response, 'forbidden', CROSS_SITE);
   }
   if (!isOpen && !(await gate(exchange))) return;
 
@@ -124,11 +99,11 @@ function canDecode(pathname: string): boolean {
 async function dispatch(exchange: Exchange, { routes, handle }: Dashboard): Promise<void> {
   const { request, response, url } = exchange;
   const methods = routes && methodsAt(url.pathname, routes.handlers);
-  if (methods?.length === 0) return sendError(response, NO_SUCH_ROUTE);
+  if (methods?.length === 0) return sendError(response, 'not-found', NO_SUCH_ROUTE);
   if (methods && !methods.includes(request.method ?? '')) return refuseMethod(exchange, methods);
   if (!canDecode(url.pathname)) {
     return isApiPath(url.pathname)
-      ? sendError(response, BAD_ESCAPE)
+      ? sendError(response, 'bad-input', BAD_ESCAPE)
       : sendPage(exchange, DAMAGED_LINK_PAGE);
   }
   await handle(request, response);

@@ -25,10 +25,7 @@ export function methodsAt(pathname: string, handlers: readonly RouteHandler[]): 
   return handler.methods.includes('GET') ? [...handler.methods, 'HEAD'] : handler.methods;
 }
 
+/** A `[name]` stands for one segment. No handler has a catch-all `[...name]`. */
 function patternOf(path: string): RegExp {
-  const pattern = path
-    .replace(/\/\[\[\.{3}\w+\]\]/, '(/.+)?')
-    .replace(/\[\.{3}\w+\]/, '.+')
-    .replaceAll(/\[\w+\]/g, '[^/]+');
-  return new RegExp(`^${pattern}$`);
+  return new RegExp(`^${path.replaceAll(/\[\w+\]/g, '[^/]+')}$`);
 }

@@ -5,18 +5,14 @@ import { isUserError } from '@/lib/base/errors';
 import type { ParsedRequest, RawRequest } from '@/lib/server/api/body-route';
 import { BODY_ROUTES, type BodyRouteName } from '@/lib/server/api/body-routes';
 import { loadedAnalysis, queryOf } from '@/lib/server/api/requests';
-import { JSON_HEADERS } from '@/lib/server/api/respond';
 import type { ClusterState } from '@/lib/server/cluster-state';
+import { JSON_HEADERS } from '@/lib/server/http/exchange';
 import { UPLOAD_LIMITS, type TextLimits } from '@/lib/sources/files/limits';
 import { RequestSlots, type Slot } from './request-slots';
 import { chunksOf, deliver, receive } from './transfer';
 import { Worker } from './worker';
 
-export type Dispatcher = (
-  name: BodyRouteName,
-  cluster: ClusterState,
-  request: Request,
-) => Promise<object>;
+type Dispatcher = (name: BodyRouteName, cluster: ClusterState, request: Request) => Promise<object>;
 
 const SMALL_BYTES = 32 * 1024;
 const SMALL_SIZE = 10;
