@@ -21,7 +21,7 @@ export async function auditFleet(
   options: Options,
   reportFor: (analysis: Analysis) => Exported<Report>,
 ): Promise<void> {
-  const sources = await openSources(options, { demoFallback: false });
+  const sources = await openSources(options);
   const audits = await readFleet(sources, options, (analysis, problem) => ({
     report: reportFor(analysis),
     problem,

@@ -26,13 +26,15 @@ export async function readCapture(
   options?: ReadOptions,
 ): Promise<Capture> {
   const traffic = await observed;
-  return { ...(await source.read(options)), ...(traffic && { traffic }) };
+  const capture = await source.read(options);
+  requireInputs(capture, REQUIRED_INPUTS);
+  return { ...capture, ...(traffic && { traffic }) };
 }
 
 /** Opens the one source of a command that answers once and exits. A cluster is not read yet. */
 export async function openAnalysis(options: SourceOptions): Promise<() => Promise<Analysis>> {
   const config = await openConfig(options);
-  const [source, ...others] = await openSources(options, { demoFallback: false });
+  const [source, ...others] = await openSources(options);
   if (!source || others.length > 0) {
     throw new UserError('This command reads one cluster. Give --context once.');
   }
@@ -42,7 +44,6 @@ export async function openAnalysis(options: SourceOptions): Promise<() => Promis
       readCapture(source, observeCalls([source], options)[0], options),
       import('@/lib/analysis/report/analysis'),
     ]);
-    requireInputs(capture, REQUIRED_INPUTS);
     return analyse(capture, {
       config: configFor(source, config),
       target: source.kubectl ?? PLACEHOLDER_TARGET,

@@ -3,8 +3,6 @@ import { PLACEHOLDER_TARGET } from '@/lib/analysis/fixes/kubectl';
 import { analyse, type Analysis } from '@/lib/analysis/report/analysis';
 import { messageOf } from '@/lib/base/errors';
 import type { Capture } from '@/lib/model/snapshot/capture';
-import { requireInputs } from '@/lib/model/snapshot/input-messages';
-import { REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { Traffic } from '@/lib/model/snapshot/traffic';
 import { unreadCapture } from '@/lib/sources/cluster/input-state';
 import type { Source } from '@/lib/sources/source';
@@ -19,9 +17,7 @@ async function tryCapture(
   observed?: Promise<Traffic>,
 ): Promise<{ capture: Capture; problem?: string }> {
   try {
-    const capture = await readCapture(source, observed, { skipSchemas: true });
-    requireInputs(capture, REQUIRED_INPUTS);
-    return { capture };
+    return { capture: await readCapture(source, observed, { skipSchemas: true }) };
   } catch (error) {
     const message = messageOf(error);
     return { capture: unreadCapture(source.id, { state: 'error', message }), problem: message };

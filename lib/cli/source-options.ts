@@ -84,48 +84,34 @@ const STARTED = new Date();
 
 export async function openFiles(
   paths: readonly string[],
-  { complete, clusterName, keepGoing, now }: SourceOptions = {},
+  { complete, clusterName, keepGoing, now }: SourceOptions,
 ): Promise<Manifests> {
   const { readManifests } = await import('@/lib/sources/files/read-manifests');
-  const manifests = await readManifests(paths.map(shortestPath), {
-    complete,
-    clusterName,
-    keepGoing,
-    now: STARTED,
-    asOf: now,
-  });
+  const options = { complete, clusterName, keepGoing, now: STARTED, asOf: now };
+  const manifests = await readManifests(paths.map(shortestPath), options);
   manifests.notes.forEach(printNotice);
   return manifests;
 }
 
 async function openDemo({ clusterName }: SourceOptions): Promise<Source> {
   const { demoSource } = await import('@/lib/sources/demo/demo');
-  const { DEMO_CONFIG } = await import('@/lib/sources/demo/config');
-  return { ...demoSource(new Date(), clusterName), config: DEMO_CONFIG };
+  return demoSource(new Date(), clusterName);
 }
 
 export async function openSources(
   options: SourceOptions,
-  { demoFallback }: { demoFallback: boolean },
+  { demoFallback = false } = {},
 ): Promise<readonly Source[]> {
-  const {
-    filename,
-    complete,
-    demo,
-    kubeconfig,
-    context: contexts = [],
-    allContexts,
-    clusterName,
-    trafficInterval,
-  } = options;
+  const { filename, complete, now, demo, clusterName } = options;
   if (clusterName === '') throw new UserError('--cluster-name must not be empty.');
   if (filename) return [fixedSource((await openFiles(filename, options)).capture)];
   if (complete) throw new UserError('--complete describes files, so it needs -f.');
-  if (options.now) throw new UserError('--now describes files, so it needs -f.');
+  if (now) throw new UserError('--now describes files, so it needs -f.');
   if (demo) return [await openDemo(options)];
 
   const { clusterSources, inClusterSource, isClusterConfigured } =
     await import('@/lib/sources/cluster/cluster-source');
+  const { kubeconfig, context: contexts = [], allContexts, trafficInterval } = options;
   const namesCluster =
     kubeconfig !== undefined || contexts.length > 0 || allContexts || clusterName;
   if (demoFallback && !namesCluster && !isClusterConfigured()) {
@@ -145,10 +131,8 @@ export async function openConfig({ config }: SourceOptions): Promise<Config> {
     import('@/lib/sources/files/read-config'),
     import('@/lib/analysis/checks/registry'),
   ]);
-  return readConfig(
-    config,
-    CHECKS.map(({ id }) => id),
-  );
+  const checkIds = CHECKS.map(({ id }) => id);
+  return readConfig(config, checkIds);
 }
 
 /** The demo has requirements of its own, until a file is given. */

@@ -37,7 +37,7 @@ async function requireKnownChecks(ids: readonly string[]): Promise<void> {
   throw new UserError(`There is no check "${unknown}".${similar && ` Similar: ${similar}.`}`);
 }
 
-/** Loads the checks, and gives the part of a report that the flags ask for. */
+/** Loads the checks. The function that it returns builds the report that `--check` and `--team` ask for. */
 async function loadReporter({
   check,
   team,

@@ -74,6 +74,8 @@ export function diffCommand(): Command {
     );
 }
 
+const json = (result: object): string => printableJson(result, 2);
+
 async function suppose(options: DiffOptions): Promise<void> {
   const [current, { whatIf }, { whatIfText }, { whatIfMarkdown }] = await Promise.all([
     readAnalysis(options),
@@ -82,11 +84,7 @@ async function suppose(options: DiffOptions): Promise<void> {
     import('@/lib/present/exports/markdown'),
   ]);
   const result = whatIf(current, options);
-  print(
-    options.output === 'json'
-      ? printableJson(result, 2)
-      : { text: whatIfText, markdown: whatIfMarkdown }[options.output](result),
-  );
+  print({ text: whatIfText, markdown: whatIfMarkdown, json }[options.output](result));
   const { unknown, unrecorded } = result.whatIf;
   const unjudged =
     unknown.length > 0 ? [{ check: '--without', reason: unknown.join(' '), unrecorded }] : [];
@@ -122,11 +120,7 @@ async function compare(options: DiffOptions): Promise<void> {
   const result = diff(
     options.proposed ? proposing(current, capture, options.release) : against(current, capture),
   );
-  print(
-    options.output === 'json'
-      ? printableJson(result, 2)
-      : { text: diffText, markdown: diffMarkdown }[options.output](result),
-  );
+  print({ text: diffText, markdown: diffMarkdown, json }[options.output](result));
   applyGate(options, result.findings.new, result.notEvaluated);
   applyRemovalGate(options, result.refusedRemovals);
   if (options.failOnLostCoverage) applyCoverageGate(result);

@@ -27,7 +27,7 @@ async function fleet(options: FleetOptions): Promise<void> {
   const { baseline, context, allContexts = !context } = options;
   const [sources, { readFleet }, { fleetOf, memberOf }, { requireBaseline }, { FLEET_FORMATS }] =
     await Promise.all([
-      openSources({ ...options, allContexts }, { demoFallback: false }),
+      openSources({ ...options, allContexts }),
       import('@/lib/cli/read-fleet'),
       import('@/lib/questions/fleet/fleet'),
       import('@/lib/questions/fleet/grid'),

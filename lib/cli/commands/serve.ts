@@ -1,12 +1,7 @@
-import { Command } from 'commander';
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
 import { UserError } from '@/lib/base/errors';
 import { openAuth, withAuthOptions, type AuthOptions } from '@/lib/cli/auth-options';
-import {
-  storeOptions,
-  wholeNumber,
-  withHistoryOptions,
-  type HistoryOptions,
-} from '@/lib/cli/history-options';
 import {
   configFor,
   openConfig,
@@ -17,9 +12,20 @@ import {
 import { trafficIntervalOption } from '@/lib/cli/traffic-options';
 import { isLoopback } from '@/lib/server/http/site';
 
-type ServeOptions = SourceOptions &
-  AuthOptions &
-  HistoryOptions & { readonly host: string; readonly port: number };
+interface ServeOptions extends SourceOptions, AuthOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly history?: string;
+  readonly historyDays: number;
+  readonly historyMegabytes: number;
+}
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Use a whole number from ${least} to ${most}.`);
+  };
+}
 
 export function serveCommand(): Command {
   const command = withSourceOptions(new Command('serve'))
@@ -32,17 +38,29 @@ export function serveCommand(): Command {
       'the port to listen on; 0 picks a free one',
       wholeNumber(0, 65_535),
       3000,
+    )
+    .option('--history <folder>', 'keep history in this folder, so that it outlives a restart')
+    .option('--history-days <number>', 'how long history is kept', wholeNumber(1, 3650), 30)
+    .option(
+      '--history-megabytes <number>',
+      'the size beyond which the oldest history goes',
+      wholeNumber(10, 100_000),
+      500,
     );
-  return withAuthOptions(withHistoryOptions(command)).action(serve);
+  return withAuthOptions(command).action(serve);
 }
 
 async function serve(options: ServeOptions): Promise<void> {
-  const { host, port, publicUrl } = options;
+  const { host, port, publicUrl, history, historyDays, historyMegabytes } = options;
   const auth = openAuth(options);
-  if (!auth) refuseExposure(options);
+  if (!auth && !isLoopback(host)) {
+    throw new UserError(
+      `--host ${host} would show the cluster to the network. Add --auth oidc or --auth token, or --auth none behind a proxy that authenticates.`,
+    );
+  }
+  if (history === '') throw new UserError('--history must name a folder.');
 
   const shared = auth !== undefined || publicUrl !== undefined;
-  const history = storeOptions(options);
   const config = await openConfig(options);
   const sources = await openSources(options, { demoFallback: !shared });
   const { startServer } = await import('@/lib/server/http/start-server');
@@ -57,14 +75,11 @@ async function serve(options: ServeOptions): Promise<void> {
       options.config === undefined
         ? undefined
         : { path: options.config, read: () => openConfig(options) },
-    history,
+    history: {
+      folder: history && resolve(history),
+      days: historyDays,
+      megabytes: historyMegabytes,
+    },
   });
   process.stdout.write(`Hookscope is at ${url}${publicUrl ? `, for ${publicUrl.origin}` : ''}\n`);
-}
-
-function refuseExposure({ host }: ServeOptions): void {
-  if (isLoopback(host)) return;
-  throw new UserError(
-    `--host ${host} would show the cluster to the network. Add --auth oidc or --auth token, or --auth none behind a proxy that authenticates.`,
-  );
 }

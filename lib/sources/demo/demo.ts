@@ -4,6 +4,7 @@ import type { ServedVersion } from '@/lib/model/snapshot/discovery';
 import { INPUT_NAMES } from '@/lib/model/snapshot/inputs';
 import { trimObject } from '@/lib/model/snapshot/trim';
 import { fixedSource, type Source } from '@/lib/sources/source';
+import { DEMO_CONFIG } from './config';
 import { denial } from './denial';
 import { earlierCaptures } from './earlier';
 import { operators } from './operators';
@@ -43,5 +44,5 @@ export function demoCapture(now: Date, id = 'demo'): Capture {
 
 export function demoSource(now: Date, id?: string): Source {
   const capture = demoCapture(now, id);
-  return { ...fixedSource(capture), earlier: () => earlierCaptures(capture) };
+  return { ...fixedSource(capture), config: DEMO_CONFIG, earlier: () => earlierCaptures(capture) };
 }
