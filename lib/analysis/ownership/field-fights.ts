@@ -1,12 +1,12 @@
 import { unique } from '@/lib/base/collections';
 import { listOf } from '@/lib/base/words';
-import { LAST_APPLIED, type ConfigurationObject } from '@/lib/model/snapshot/objects';
+import { LAST_APPLIED } from '@/lib/model/snapshot/objects';
 import type { Configuration, Snapshot } from '@/lib/model/snapshot/snapshot';
 import { CA_BUNDLE_FIELD, fieldManagersOf, isApplier, writersOf } from './field-managers';
 import { injectorOf, requestedInjector } from './injectors';
 import { AKS_ENFORCER, AKS_ENFORCER_OFF } from './providers';
 
-export interface FieldFight {
+interface FieldFight {
   readonly fields: readonly string[];
   readonly writers: readonly string[];
   readonly message: string;
@@ -19,19 +19,15 @@ export interface FieldFight {
 const FIGHTING_GENERATION = 1000;
 const MATCHING_FIELDS = ['rules', 'namespaceSelector', 'objectSelector'];
 
-function setsCaBundle(manifest: ConfigurationObject): boolean {
-  return manifest.webhooks?.some(({ clientConfig }) => clientConfig.caBundle) ?? false;
-}
-
 function appliedManifestSetsCaBundle(snapshot: Snapshot, configuration: Configuration): boolean {
-  const { metadata } = configuration.object;
+  const { metadata, webhooks = [] } = configuration.object;
   const lastApplied = metadata.annotations?.[LAST_APPLIED];
   if (lastApplied) return /"caBundle":\s?"[^"]/.test(lastApplied);
 
   // No server has touched it, so this object is the manifest.
   const isManifest =
     !snapshot.complete && !(metadata.uid ?? metadata.resourceVersion ?? metadata.generation);
-  if (isManifest) return setsCaBundle(configuration.object);
+  if (isManifest) return webhooks.some(({ clientConfig }) => clientConfig.caBundle);
   return writersOf(configuration, { field: CA_BUNDLE_FIELD }).some(
     (manager) => isApplier(manager) && manager.operation === 'Apply',
   );
@@ -49,17 +45,15 @@ function writesOthersBundle(configuration: Configuration, manager: string): bool
 function caBundleFight(snapshot: Snapshot, configuration: Configuration): FieldFight | undefined {
   const injector = injectorOf(configuration);
   if (!injector || !appliedManifestSetsCaBundle(snapshot, configuration)) return undefined;
-  if (!requestedInjector(configuration) && !writesOthersBundle(configuration, injector)) {
-    return undefined;
-  }
+  const isRequested = requestedInjector(configuration) !== undefined;
+  if (!isRequested && !writesOthersBundle(configuration, injector)) return undefined;
   return {
     fields: [CA_BUNDLE_FIELD],
     writers: ['the applied manifest', injector],
     message: `The manifest of ${configuration.name} sets a caBundle that ${injector} also writes, so each apply can break TLS until it is injected again.`,
     remedy: 'Remove caBundle from the manifest.',
     // Generation 2 is one apply and one injection.
-    dormant:
-      !requestedInjector(configuration) && (configuration.object.metadata.generation ?? 0) <= 2,
+    dormant: !isRequested && (configuration.object.metadata.generation ?? 0) <= 2,
   };
 }
 

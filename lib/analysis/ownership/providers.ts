@@ -55,18 +55,14 @@ function comesWithAks({ name, object: { metadata }, webhooks }: Configuration): 
   );
 }
 
-const SIGNS: readonly (readonly [ClusterProvider, (configuration: Configuration) => boolean])[] = [
-  ['OpenShift', comesWithOpenShift],
-  ['GKE', comesWithGke],
-  ['EKS', comesWithEks],
-  ['AKS', comesWithAks],
-];
-
 export function clusterProviderOf(configuration: Configuration): ClusterProvider | undefined {
-  return SIGNS.find(([, fits]) => fits(configuration))?.[0];
+  if (comesWithOpenShift(configuration)) return 'OpenShift';
+  if (comesWithGke(configuration)) return 'GKE';
+  if (comesWithEks(configuration)) return 'EKS';
+  return comesWithAks(configuration) ? 'AKS' : undefined;
 }
 
-/** By the marks that need no backend. */
+/** A policy has no backend, so only its name and labels can tell. */
 export function policyProviderOf({
   metadata: { name, labels },
 }: PolicyObject): ClusterProvider | undefined {

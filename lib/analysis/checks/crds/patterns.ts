@@ -1,5 +1,5 @@
 // Compares the patterns of CRD schemas, which are Go's regular expressions and need not be anchored.
-import { unique } from '@/lib/base/collections';
+import { unique, uniqueBy } from '@/lib/base/collections';
 import { memoizeByText } from '@/lib/base/memoize';
 import { compilePattern } from '@/lib/base/patterns';
 
@@ -76,10 +76,7 @@ function alphabetOf(programs: readonly Program[]): number[] {
     ...Buffer.from('abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.'),
     ...edges.flatMap((edge) => [edge, edge + 1, edge - 1]),
   ].filter((rune) => rune >= 0 && rune <= 0x10ffff);
-  const classOf = (rune: number): string => readers.map((each) => each.matchRune(rune)).join();
-  return [...new Map(candidates.reverse().map((rune) => [classOf(rune), rune])).values()].sort(
-    (a, b) => candidates.lastIndexOf(b) - candidates.lastIndexOf(a),
-  );
+  return uniqueBy(candidates, (rune) => readers.map((each) => each.matchRune(rune)).join());
 }
 
 function programOf(pattern: string): Program | undefined {

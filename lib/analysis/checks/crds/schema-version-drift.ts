@@ -86,30 +86,22 @@ export const schemaVersionDrift: Check = {
   },
   *run(context) {
     for (const definition of context.snapshot.crds) {
-      if (
-        definition.spec.conversion?.strategy === 'Webhook' ||
-        definition.spec.versions.length < 2
-      ) {
-        continue;
-      }
+      const { conversion, versions } = definition.spec;
+      if (conversion?.strategy === 'Webhook' || versions.length < 2) continue;
       const dropped = sortBy(droppedFields(definition), ({ field }) => field);
       const differing = sortBy(differingFields(definition), ({ field }) => field);
       const drifts = [...dropped, ...differing];
       if (drifts.length === 0) continue;
       const { name } = definition.metadata;
-      const fields = (list: Evidence[]): string =>
-        listOf(
-          list.map(({ field }) => field),
-          3,
-        );
+      const worst = (dropped.length > 0 ? dropped : differing).map(({ field }) => field);
       yield {
         ...aboutCrds(context, name, [name]),
         severity: dropped.length > 0 ? 'warning' : 'info',
         message:
           dropped.length > 0
-            ? `Writes to ${name} silently lose ${fields(dropped)}, which a served version accepts but the storage version lacks. Conversion is None.`
-            : `The versions of ${name} allow different values for ${fields(differing)}, and conversion is None.`,
-        faults: drifts.map(({ field, versions }) => `${field} ${versions.join()}`),
+            ? `Writes to ${name} silently lose ${listOf(worst, 3)}, which a served version accepts but the storage version lacks. Conversion is None.`
+            : `The versions of ${name} allow different values for ${listOf(worst, 3)}, and conversion is None.`,
+        faults: drifts.map((each) => `${each.field} ${each.versions.join()}`),
         evidence: drifts.map(({ field, value }) => ({ field, value })),
         fix: { summary: 'Make the schemas agree at the source, or add a conversion webhook.' },
       };

@@ -108,7 +108,7 @@ function labelsAround(snapshot: Snapshot, { labels, namespace = '' }: AdmissionR
     .map(([key, value]) => `${key}=${value}`);
 }
 
-/** Enough pairs to name every webhook that is in one. Ten that all block each other make 45. */
+/** Pairs that block each other: only enough to name each webhook, since ten could make 45 pairs. */
 function* mutualBlocks(
   snapshot: Snapshot,
   webhooks: readonly Webhook[],

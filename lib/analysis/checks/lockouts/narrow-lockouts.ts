@@ -39,7 +39,7 @@ interface Lockout {
   readonly message: string;
   readonly faults?: Observation['faults'];
   readonly evidence?: readonly Evidence[];
-  /** Lock-outs that stand more in the way of a repair. One outage makes only the gravest critical. */
+  /** If one of these reports the same webhook, it must be fixed first, and this one stays a warning. */
   readonly graver?: readonly Check[];
 }
 

@@ -65,7 +65,7 @@ export function writes(
   );
 }
 
-export interface Interception {
+interface Interception {
   readonly intercepted: readonly AdmissionRequest[];
   /** Set when none is intercepted for certain, but one may be. */
   readonly gap?: Gap;

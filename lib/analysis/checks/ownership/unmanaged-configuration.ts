@@ -41,19 +41,12 @@ export const unmanagedConfiguration: Check = {
   *run(context) {
     const unclaimed = context.snapshot.configurations.filter((each) => !isClaimed(each));
     for (const configuration of unclaimed) {
+      const labels = Object.keys(configuration.object.metadata.labels ?? {}).sort();
       yield {
         ...aboutConfiguration(context, configuration),
         severity: 'info',
         message: `Nothing shows who manages the ${configuration.type} configuration ${configuration.name}: it has no owner, no installer label and no field manager but kubectl.`,
-        evidence: [
-          {
-            field: 'metadata.labels',
-            value:
-              Object.keys(configuration.object.metadata.labels ?? {})
-                .sort()
-                .join(', ') || '(none)',
-          },
-        ],
+        evidence: [{ field: 'metadata.labels', value: labels.join(', ') || '(none)' }],
         fix: {
           summary: 'Manage it with Helm or a GitOps tool, or label it with app.kubernetes.io/name.',
         },
