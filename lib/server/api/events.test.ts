@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, getEventListeners } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { eventStream, type Changes } from './events';
@@ -30,4 +30,12 @@ it('piles nothing up for a viewer who stops reading', async () => {
   stopping.abort();
   const backlog = [await next(), await next(), await next()];
   expect(backlog.at(-1)).toBe('');
+});
+
+it('keeps no listener for a viewer who left before the stream began', () => {
+  const changes: Changes = new EventEmitter();
+  const stopping = new AbortController();
+  eventStream(changes, ['a'], AbortSignal.abort(), stopping.signal);
+  expect(changes.listenerCount('change')).toBe(0);
+  expect(getEventListeners(stopping.signal, 'abort')).toEqual([]);
 });

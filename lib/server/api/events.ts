@@ -31,6 +31,8 @@ export function eventStream(
   };
   changes.on('change', onChange);
   signals.forEach((signal) => signal.addEventListener('abort', end));
+  // Next.js neither reads nor cancels the answer to a client that has left already.
+  if (signals.some(({ aborted }) => aborted)) end();
 
   const nextChange = (): Promise<void> =>
     new Promise((resolve) => {
