@@ -29,7 +29,8 @@ export function collect(value: string, earlier: readonly string[] = []): string[
 
 export function parseTime(text: string): Date {
   const time = new Date(text);
-  if (/^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(text) && time.getTime()) return time;
+  const hasZone = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(text);
+  if (hasZone && !Number.isNaN(time.getTime())) return time;
   throw new InvalidArgumentError('Use a time with its zone, such as 2026-01-31T03:02:00Z.');
 }
 
