@@ -32,7 +32,6 @@ export interface AuditEntry {
   readonly id: string;
   /** When the request arrived, in milliseconds. */
   readonly time: number;
-  readonly level: string;
   readonly verb: string;
   /** Whom admission saw: with impersonation, the impersonated user. */
   readonly user: string;

@@ -7,7 +7,6 @@ export function fromAks(row: Fields): unknown {
   if (row.AuditId === undefined) return row.log_s ?? fieldsOf(row.properties).log;
   return {
     auditID: row.AuditId,
-    level: row.Level,
     stage: row.Stage,
     verb: row.Verb,
     requestURI: row.RequestUri,

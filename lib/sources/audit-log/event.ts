@@ -41,7 +41,6 @@ export function entryOf(event: Fields): AuditEntry | undefined {
   return {
     id,
     time,
-    level: textOf(event.level) ?? '',
     verb,
     user: textOf(fieldsOf(event.impersonatedUser ?? event.user).username) ?? '',
     client: clientOf(textOf(event.userAgent) ?? ''),

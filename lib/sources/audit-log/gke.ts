@@ -15,7 +15,6 @@ export function fromGke({ protoPayload, labels, operation, insertId, timestamp }
   const response = fieldsOf(payload.response);
   return {
     auditID: id,
-    level: payload.request ? 'Request' : 'Metadata',
     stage: first && !last ? 'RequestReceived' : 'ResponseComplete',
     verb: textOf(payload.methodName)?.split('.').at(-1),
     requestURI: fieldsOf(labels)['command.gke.io/dryRun'] ? '?dryRun=All' : '',
