@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { EffectList } from '@/components/compare/EffectList';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Timestamp } from '@/components/ui/Time';
 import { links } from '@/lib/model/links/links';
@@ -46,11 +46,7 @@ export function ChangedObject({
   return (
     <div>
       <p>
-        {kind}{' '}
-        <AppLink href={href} className="link name">
-          {name}
-        </AppLink>{' '}
-        was {action}
+        {kind} <NameLink href={href} name={name} /> was {action}
         {authors && (
           <>
             {' '}
@@ -108,9 +104,7 @@ export function ChangeCard({
               <Badge tone={tone}>{label}</Badge>
             </span>
             <div className="min-w-0">
-              <AppLink href={links.finding(id)} className="link name">
-                {id}
-              </AppLink>
+              <NameLink href={links.finding(id)} name={id} />
               {label !== 'Resolved' && <p className="line-clamp-2 wrap-anywhere">{message}</p>}
             </div>
           </li>

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { Section } from '@/components/ui/Page';
 import { groupBy } from '@/lib/base/collections';
 import type { NotEvaluated } from '@/lib/analysis/checks/run';
@@ -19,9 +19,7 @@ export function NotEvaluatedList({ items }: { items: readonly NotEvaluated[] }):
               {alike.map(({ check }, index) => (
                 <Fragment key={check}>
                   {index > 0 && ', '}
-                  <AppLink href={links.check(check)} className="link name">
-                    {check}
-                  </AppLink>
+                  <NameLink href={links.check(check)} name={check} />
                 </Fragment>
               ))}
             </p>

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Snippet } from '@/components/ui/Code';
 import { ExportMenu } from '@/components/ui/ExportMenu';
@@ -72,20 +72,16 @@ function GuardName({ name, configuration, binding }: ReportedGuard): ReactNode {
   if (configuration === undefined) {
     return (
       <>
-        <AppLink href={links.policy(name, 'validating')} className="link name">
-          {name}
-        </AppLink>{' '}
+        <NameLink href={links.policy(name, 'validating')} name={name} />{' '}
         <span className="text-muted">policy, binding {binding}</span>
       </>
     );
   }
   return (
-    <AppLink
+    <NameLink
       href={links.webhook({ type: 'validating', configuration, webhook: name })}
-      className="link name"
-    >
-      {name}
-    </AppLink>
+      name={name}
+    />
   );
 }
 

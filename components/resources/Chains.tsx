@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Mark, STATE_LABELS } from '@/components/matrix/Mark';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Notice } from '@/components/ui/Notice';
 import { listOf } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
@@ -25,9 +25,7 @@ function Link({ link, position }: { link: ChainLink; position?: number }): React
         {seconds && (
           <span className="float-right ml-2 tabular-nums">{describeSeconds(seconds)}</span>
         )}
-        <AppLink href={href} className="link name">
-          {name}
-        </AppLink>
+        <NameLink href={href} name={name} />
         <p className="text-muted">
           <span className="text-ink capitalize">{type}</span>
           <span className="text-ink">

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { ShortList } from '@/components/ui/ShortList';
 import type { BlastRadius } from '@/lib/analysis/coverage/blast-radius';
 import { links } from '@/lib/model/links/links';
@@ -9,9 +9,7 @@ export function ResourceList({ resources }: Pick<BlastRadius, 'resources'>): Rea
     <ShortList
       items={resources.map(({ name, resource, operations }) => (
         <span key={name}>
-          <AppLink href={links.resource(resource)} className="link name">
-            {name}
-          </AppLink>{' '}
+          <NameLink href={links.resource(resource)} name={name} />{' '}
           <span className="text-sm text-muted">{operations.join(', ').toLowerCase()}</span>
         </span>
       ))}

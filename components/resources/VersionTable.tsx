@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { describeMark, Mark, shapeOf, STATE_LABELS } from '@/components/matrix/Mark';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { UNCOUNTED } from '@/components/webhooks/CountingNote';
 import { Bars } from '@/components/webhooks/Figure';
@@ -82,9 +82,7 @@ function Guards({
       {rows.map(({ key, name, href, note, marks, meanSeconds }) => (
         <tr key={key}>
           <td>
-            <AppLink href={href} className="link name">
-              {name}
-            </AppLink>
+            <NameLink href={href} name={name} />
           </td>
           <td className="text-muted">{note}</td>
           {columns.map((column) => (

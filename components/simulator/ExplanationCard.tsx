@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { EnforcementLabel } from '@/components/policies/EnforcementLabel';
-import { PolicyLink } from '@/components/policies/PolicyLink';
 import { OutcomeNotice } from '@/components/resources/OutcomeNotice';
+import { NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
+import { links } from '@/lib/model/links/links';
 import { enforces } from '@/lib/model/snapshot/enforcement';
 import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
 import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
@@ -109,7 +110,7 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
           <ul className={LIST}>
             {relatedPolicies.map(({ policy, binding, outcome, message, ...enforcement }) => (
               <li key={`${enforcement.type} ${binding}`}>
-                <PolicyLink name={policy} type={enforcement.type} />{' '}
+                <NameLink href={links.policy(policy, enforcement.type)} name={policy} />{' '}
                 <Badge tone={outcome === 'called' && enforces(enforcement) ? 'good' : 'info'}>
                   {POLICY_OUTCOMES[outcome]}
                 </Badge>{' '}

@@ -1,8 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { Steps } from '@/components/incidents/Steps';
 import { NamespaceLink } from '@/components/namespaces/NamespaceLink';
-import { PolicyLink } from '@/components/policies/PolicyLink';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { Facts } from '@/components/ui/Facts';
 import { Notice } from '@/components/ui/Notice';
 import { ListSection, Section } from '@/components/ui/Page';
@@ -64,12 +63,8 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
         <Facts
           items={{
             Webhook: webhook && <WebhookLink {...webhook} />,
-            CRD: crd && (
-              <AppLink href={links.resource(crd)} className="link name">
-                {crd}
-              </AppLink>
-            ),
-            Policy: policy && <PolicyLink name={policy} />,
+            CRD: crd && <NameLink href={links.resource(crd)} name={crd} />,
+            Policy: policy && <NameLink href={links.policy(policy)} name={policy} />,
             Cause: <span className="name">{cause}</span>,
             Detail: detail && <span className="name">{detail}</span>,
             Seen: count > 1 && `${count} times`,

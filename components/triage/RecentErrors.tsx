@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { IncidentRows } from '@/components/incidents/IncidentRows';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
@@ -59,9 +59,7 @@ function Row({
 function Counted({ counted }: Pick<TriageView, 'counted'>): ReactNode {
   const items = counted.map(({ webhook, denied }) => (
     <>
-      <AppLink href={links.webhookNamed(webhook)} className="link name">
-        {webhook}
-      </AppLink>{' '}
+      <NameLink href={links.webhookNamed(webhook)} name={webhook} />{' '}
       <span className="text-muted">{denied}</span>
     </>
   ));

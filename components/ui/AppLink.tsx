@@ -27,3 +27,12 @@ export function AppLink({ href, cluster, at, className = 'link', ...props }: Pro
     />
   );
 }
+
+/** A link whose text is an identifier, such as a webhook's name. */
+export function NameLink({ href, name }: { href: string; name: string }): ReactNode {
+  return (
+    <AppLink href={href} className="link name">
+      {name}
+    </AppLink>
+  );
+}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { links } from '@/lib/model/links/links';
 import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
 
@@ -7,9 +7,7 @@ import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
 export function WebhookLink({ type, configuration, webhook }: WebhookRef): ReactNode {
   return (
     <>
-      <AppLink href={links.webhook({ type, configuration, webhook })} className="link name">
-        {webhook}
-      </AppLink>{' '}
+      <NameLink href={links.webhook({ type, configuration, webhook })} name={webhook} />{' '}
       <span className="text-sm text-muted">
         {type}, in {configuration}
       </span>

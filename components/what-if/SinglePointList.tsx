@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { NameLink } from '@/components/ui/AppLink';
 import { Notice } from '@/components/ui/Notice';
 import { Section } from '@/components/ui/Page';
 import { count, listOf } from '@/lib/base/words';
@@ -9,11 +9,7 @@ import type { SinglePoints } from '@/lib/questions/what-if/single-points';
 const TITLE = 'Single points of failure';
 
 function LossLink({ loss }: { loss: string }): ReactNode {
-  return (
-    <AppLink href={links.whatIf({ without: loss })} className="link name">
-      {loss}
-    </AppLink>
-  );
+  return <NameLink href={links.whatIf({ without: loss })} name={loss} />;
 }
 
 export function SinglePointList({ ranked, omitted, unknown }: SinglePoints): ReactNode {
