@@ -5,6 +5,7 @@ import { links } from '@/lib/model/links/links';
 export default function NotFound(): ReactNode {
   return (
     <MissingSubject
+      isPage
       missing="No such page"
       explanation="Hookscope has no page at this address. Press / to search."
       suggestions={[

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Loaded } from '@/components/ui/Loaded';
-import { Page, Section } from '@/components/ui/Page';
+import { ListSection, Page } from '@/components/ui/Page';
 import { FAMILIES } from '@/lib/analysis/checks/families';
 import type { Severity } from '@/lib/analysis/checks/severity';
 import { groupBy } from '@/lib/base/collections';
@@ -12,11 +12,13 @@ import { usePageView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import type { CheckLine } from '@/lib/present/views/checks';
 
-function tally(severities: readonly Severity[]): [severity: Severity, text: string][] {
-  return [...groupBy(severities, (severity) => severity)].map(([severity, { length }]) => [
-    severity,
-    `${length} ${severity}`,
-  ]);
+function Tally({ of, areAccepted }: { of: readonly Severity[]; areAccepted?: boolean }): ReactNode {
+  return [...groupBy(of, (severity) => severity)].map(([severity, { length }]) => (
+    <Badge key={severity} tone={areAccepted ? 'accepted' : severity}>
+      {length} {severity}
+      {areAccepted && ', accepted'}
+    </Badge>
+  ));
 }
 
 function Status({ severities, accepted, evaluated }: CheckLine): ReactNode {
@@ -25,16 +27,8 @@ function Status({ severities, accepted, evaluated }: CheckLine): ReactNode {
   }
   return (
     <div className="flex flex-col items-end gap-1">
-      {tally(severities).map(([severity, text]) => (
-        <Badge key={severity} tone={severity}>
-          {text}
-        </Badge>
-      ))}
-      {tally(accepted).map(([severity, text]) => (
-        <Badge key={severity} tone="accepted">
-          {text}, accepted
-        </Badge>
-      ))}
+      <Tally of={severities} />
+      <Tally of={accepted} areAccepted />
       {evaluated !== 'fully' && (
         <Badge tone="accepted">
           {evaluated === 'partly' ? 'Partly evaluated' : 'Not evaluated'}
@@ -54,29 +48,27 @@ export function ChecksPage(): ReactNode {
         {(checks) => (
           <div className="gap-5 *:mb-5 *:break-inside-avoid lg:columns-2">
             {Object.entries(FAMILIES).map(([family, title]) => (
-              <Section key={family} title={title}>
-                <ul className="card divide-y divide-line">
-                  {checks
-                    .filter((check) => check.family === family)
-                    .map((check) => (
-                      <li
-                        key={check.id}
-                        className="relative flex items-center gap-1.5 px-3 py-1.5 hover:bg-raised/50"
-                      >
-                        <div className="flex-1">
-                          <AppLink
-                            href={links.check(check.id)}
-                            className="link name after:absolute after:inset-0"
-                          >
-                            {check.id}
-                          </AppLink>
-                          <p className="text-muted">{check.title}</p>
-                        </div>
-                        <Status {...check} />
-                      </li>
-                    ))}
-                </ul>
-              </Section>
+              <ListSection key={family} title={title}>
+                {checks
+                  .filter((check) => check.family === family)
+                  .map((check) => (
+                    <li
+                      key={check.id}
+                      className="relative flex items-center gap-1.5 px-3 py-1.5 hover:bg-raised/50"
+                    >
+                      <div className="flex-1">
+                        <AppLink
+                          href={links.check(check.id)}
+                          className="link name after:absolute after:inset-0"
+                        >
+                          {check.id}
+                        </AppLink>
+                        <p className="text-muted">{check.title}</p>
+                      </div>
+                      <Status {...check} />
+                    </li>
+                  ))}
+              </ListSection>
             ))}
           </div>
         )}

@@ -7,7 +7,7 @@ import { Badge } from '@/components/ui/Badge';
 import { ExportMenu } from '@/components/ui/ExportMenu';
 import { Loaded } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
-import { Table } from '@/components/ui/Table';
+import { TableSection } from '@/components/ui/Table';
 import { TONE_TEXT } from '@/components/ui/tones';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
 import { sortBy } from '@/lib/base/collections';
@@ -21,8 +21,10 @@ import { ClusterLink } from './ClusterLinks';
 import { FleetOverview } from './FleetOverview';
 import { InputNote, InputTable } from './InputTable';
 
+const UNKNOWN = <span className="text-muted">Unknown</span>;
+
 function FindingCounts({ id, findings, acceptedCritical, notEvaluated }: ClusterStatus): ReactNode {
-  if (!findings) return <span className="text-muted">Unknown</span>;
+  if (!findings) return UNKNOWN;
   const present = SEVERITIES.filter((severity) => findings[severity] > 0);
   return (
     <AppLink
@@ -50,13 +52,7 @@ const VERDICTS = ['failing', 'degraded', 'unknown', 'calm'];
 
 function Now({ id, verdict, incident, incidents = 0, state }: ClusterStatus): ReactNode {
   const isCutOff = use(LostAtContext) !== undefined;
-  if (!incident) {
-    return verdict === 'calm' && !isCutOff ? (
-      'No incident'
-    ) : (
-      <span className="text-muted">Unknown</span>
-    );
-  }
+  if (!incident) return verdict === 'calm' && !isCutOff ? 'No incident' : UNKNOWN;
   return (
     <>
       <AppLink
@@ -98,30 +94,26 @@ export function ClustersPage(): ReactNode {
       <Loaded query={useClusters(useAtParameter())}>
         {({ clusters }) => (
           <>
-            <Section title="Clusters">
-              <Table
-                label="Clusters"
-                rows={sortBy(clusters, ({ verdict = 'unknown' }) =>
-                  String(VERDICTS.indexOf(verdict)),
-                )}
-                columns={{
-                  Cluster: ({ id }) => (
-                    <ClusterLink
-                      id={id}
-                      href={links.matrix()}
-                      className="link name sm:whitespace-nowrap"
-                    />
-                  ),
-                  Now: (status) => <Now {...status} />,
-                  State: (status) => <State {...status} />,
-                  Kubernetes: ({ serverVersion }) =>
-                    serverVersion ?? <span className="text-muted">Unknown</span>,
-                  Webhooks: ({ webhooks }) =>
-                    webhooks ?? <span className="text-muted">Unknown</span>,
-                  Findings: (status) => <FindingCounts {...status} />,
-                }}
-              />
-            </Section>
+            <TableSection
+              label="Clusters"
+              rows={sortBy(clusters, ({ verdict = 'unknown' }) =>
+                String(VERDICTS.indexOf(verdict)),
+              )}
+              columns={{
+                Cluster: ({ id }) => (
+                  <ClusterLink
+                    id={id}
+                    href={links.matrix()}
+                    className="link name sm:whitespace-nowrap"
+                  />
+                ),
+                Now: (status) => <Now {...status} />,
+                State: (status) => <State {...status} />,
+                Kubernetes: ({ serverVersion }) => serverVersion ?? UNKNOWN,
+                Webhooks: ({ webhooks }) => webhooks ?? UNKNOWN,
+                Findings: (status) => <FindingCounts {...status} />,
+              }}
+            />
             {clusters.length > 1 && <FleetOverview ids={clusters.map(({ id }) => id)} />}
             {current && (
               <Section

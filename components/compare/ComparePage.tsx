@@ -53,27 +53,17 @@ export function ComparePage(): ReactNode {
     setFiles(chosen);
     mutate(
       { files: chosen, release: release?.trim() },
-      {
-        onSuccess: (id) => setUrlQuery({ finding: undefined, comparison: id }, 'push'),
-      },
+      { onSuccess: (id) => setUrlQuery({ finding: undefined, comparison: id }, 'push') },
     );
   }
 
   function content(): ReactNode {
-    if (isPending) {
-      return (
-        <div role="status">
-          <Placeholder title="Comparing" />
-        </div>
-      );
-    }
+    if (isPending) return <Placeholder role="status" title="Comparing" />;
     if (error) {
       return (
-        <div role="alert">
-          <Placeholder title="The files were not compared">
-            <p className="wrap-anywhere whitespace-pre-line">{error.message}</p>
-          </Placeholder>
-        </div>
+        <Placeholder role="alert" title="The files were not compared">
+          <p className="wrap-anywhere whitespace-pre-line">{error.message}</p>
+        </Placeholder>
       );
     }
     if (finding) return <FixPreview finding={finding} />;

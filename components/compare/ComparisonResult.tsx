@@ -4,7 +4,7 @@ import { Legend } from '@/components/matrix/Legend';
 import { Matrix } from '@/components/matrix/Matrix';
 import { Removal } from '@/components/resources/Removal';
 import { Notice } from '@/components/ui/Notice';
-import { Section } from '@/components/ui/Page';
+import { CardSection, Section } from '@/components/ui/Page';
 import { ShortList } from '@/components/ui/ShortList';
 import { Ago } from '@/components/ui/Time';
 import type { ComparisonView } from '@/lib/present/views/comparison';
@@ -49,11 +49,9 @@ export function ComparisonResult({
       {view.refusedRemovals.map((removal) => (
         <Removal key={`${removal.crd} ${removal.version}`} removal={removal} />
       ))}
-      <Section title="Coverage">
-        <div className="card p-3">
-          {effects.length > 0 ? <EffectList effects={effects} /> : noChange}
-        </div>
-      </Section>
+      <CardSection title="Coverage">
+        {effects.length > 0 ? <EffectList effects={effects} /> : noChange}
+      </CardSection>
       {breaking.length + schemaDoubts.length > 0 && (
         <Section title="Breaking schema changes">
           <div className="card space-y-1.5 p-3 wrap-anywhere">

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
-import { Section } from '@/components/ui/Page';
+import { ListSection, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { Timestamp } from '@/components/ui/Time';
 import type { Tone } from '@/components/ui/tones';
@@ -19,32 +19,34 @@ const OWNER_STATES: Record<OwnerState, readonly [Tone, string]> = {
 
 function Owners({ owners }: ConfigurationView): ReactNode {
   return (
-    <ul className="card divide-y divide-line *:px-3 *:py-2">
+    <ListSection title="Owners and garbage collection">
       {owners.length === 0 && (
-        <li className="text-muted">
+        <li className="px-3 py-2 text-muted">
           No owners, so the garbage collector never deletes this configuration.
         </li>
       )}
       {owners.map(({ reference, state, consequence }) => (
-        <li key={reference.uid}>
+        <li key={reference.uid} className="px-3 py-2">
           <Badge tone={OWNER_STATES[state][0]}>{OWNER_STATES[state][1]}</Badge> {reference.kind}{' '}
           <span className="name">{reference.name}</span>
           {reference.controller && <span className="text-muted"> (controller)</span>}
           <p className="text-muted">{consequence}</p>
         </li>
       ))}
-    </ul>
+    </ListSection>
   );
 }
 
 function Installers({ installers, injector }: ConfigurationView): ReactNode {
   return (
-    <ul className="card divide-y divide-line *:px-3 *:py-2">
+    <ListSection title="Tracked by">
       {installers.length === 0 && (
-        <li className="text-muted">No sign of Argo CD, Flux, Helm, OLM or a cluster provider.</li>
+        <li className="px-3 py-2 text-muted">
+          No sign of Argo CD, Flux, Helm, OLM or a cluster provider.
+        </li>
       )}
       {installers.map(({ name, evidence, reverts }) => (
-        <li key={name}>
+        <li key={name} className="px-3 py-2">
           {name}
           <p className="text-muted">
             {reverts
@@ -54,8 +56,8 @@ function Installers({ installers, injector }: ConfigurationView): ReactNode {
           </p>
         </li>
       ))}
-      {injector && <li>The caBundle is written by {injector}.</li>}
-    </ul>
+      {injector && <li className="px-3 py-2">The caBundle is written by {injector}.</li>}
+    </ListSection>
   );
 }
 
@@ -63,12 +65,8 @@ export function Ownership(view: ConfigurationView): ReactNode {
   return (
     <>
       <div className="grid items-start gap-5 md:grid-cols-2">
-        <Section title="Owners and garbage collection">
-          <Owners {...view} />
-        </Section>
-        <Section title="Tracked by">
-          <Installers {...view} />
-        </Section>
+        <Owners {...view} />
+        <Installers {...view} />
       </div>
       <Section title="Who writes which field">
         {view.managers.length === 0 ? (

@@ -7,7 +7,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
 import { viewPage } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
-import { Page, Section } from '@/components/ui/Page';
+import { CardSection, Page, Section } from '@/components/ui/Page';
 import { Table } from '@/components/ui/Table';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import type { Subject } from '@/lib/analysis/checks/check';
@@ -138,11 +138,9 @@ function Finding(finding: FindingPageView): ReactNode {
               />
             </Section>
           ) : (
-            <Section title="Fix">
-              <div className="card p-4">
-                <FixDetails fix={fix} finding={id} sourceChanges={finding.sourceChanges} />
-              </div>
-            </Section>
+            <CardSection title="Fix">
+              <FixDetails fix={fix} finding={id} sourceChanges={finding.sourceChanges} />
+            </CardSection>
           )}
           {isNow && (
             <Section title="Check it with kubectl">

@@ -9,7 +9,7 @@ import { Badge } from '@/components/ui/Badge';
 import { viewPage } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
 import { Sign } from '@/components/ui/Sign';
-import { Table } from '@/components/ui/Table';
+import { TableSection } from '@/components/ui/Table';
 import { links } from '@/lib/model/links/links';
 import type { NamespaceGuard, NamespaceView } from '@/lib/present/views/namespace';
 
@@ -40,19 +40,15 @@ interface GuardsProps {
 
 function Guards({ title, remark, rows }: GuardsProps): ReactNode {
   return (
-    rows.length > 0 && (
-      <Section title={title}>
-        <Table
-          label={title}
-          rows={rows}
-          columns={{
-            Application: ({ id, name }) => <AppLink href={links.application(id)}>{name}</AppLink>,
-            Guards: ({ guards }) => guards,
-            [remark]: (row) => <span className="wrap-anywhere">{row.remark}</span>,
-          }}
-        />
-      </Section>
-    )
+    <TableSection
+      label={title}
+      rows={rows}
+      columns={{
+        Application: ({ id, name }) => <AppLink href={links.application(id)}>{name}</AppLink>,
+        Guards: ({ guards }) => guards,
+        [remark]: (row) => <span className="wrap-anywhere">{row.remark}</span>,
+      }}
+    />
   );
 }
 

@@ -18,7 +18,7 @@ import type {
   PolicyDetails,
   PolicyView,
 } from '@/lib/present/views/policy';
-import { Page, Section } from '@/components/ui/Page';
+import { CardSection, Page, Section } from '@/components/ui/Page';
 import { EnforcementLabel } from './EnforcementLabel';
 import { MigrationTable } from './MigrationTable';
 import { PolicyLogic } from './PolicyLogic';
@@ -132,11 +132,9 @@ function Policy({ details, view }: { details: PolicyDetails; view: PolicyView })
             )}
           </Section>
         )}
-        <Section title="Settings" level={3}>
-          <div className="card p-3.5">
-            <MatchSettings {...details} />
-          </div>
-        </Section>
+        <CardSection title="Settings" level={3}>
+          <MatchSettings {...details} />
+        </CardSection>
       </div>
       <PolicyLogic {...details} />
     </article>

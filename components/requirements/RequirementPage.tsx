@@ -10,7 +10,7 @@ import { UrlInput } from '@/components/ui/Filters';
 import { viewPage } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { ListSection, Page, Section } from '@/components/ui/Page';
-import { Table } from '@/components/ui/Table';
+import { Table, TableSection } from '@/components/ui/Table';
 import type { Tone } from '@/components/ui/tones';
 import type { ReportedGuard } from '@/lib/analysis/report/requirements-document';
 import { links } from '@/lib/model/links/links';
@@ -86,21 +86,18 @@ function GuardName({ name, configuration, binding }: ReportedGuard): ReactNode {
 }
 
 function Guards({ guards }: RequirementView): ReactNode {
-  if (guards.length === 0) return null;
   return (
-    <Section title="Guards">
-      <Table
-        label="Guards"
-        rows={guards}
-        columns={{
-          Guard: (guard) => <GuardName {...guard} />,
-          Part: ({ enforces }) => (enforces ? 'Enforces' : 'Falls short'),
-          'Failure policy': ({ failurePolicy }) => failurePolicy,
-          Namespaces: ({ namespaceSelector }) =>
-            namespaceSelector ? <span className="name">{namespaceSelector}</span> : 'All',
-        }}
-      />
-    </Section>
+    <TableSection
+      label="Guards"
+      rows={guards}
+      columns={{
+        Guard: (guard) => <GuardName {...guard} />,
+        Part: ({ enforces }) => (enforces ? 'Enforces' : 'Falls short'),
+        'Failure policy': ({ failurePolicy }) => failurePolicy,
+        Namespaces: ({ namespaceSelector }) =>
+          namespaceSelector ? <span className="name">{namespaceSelector}</span> : 'All',
+      }}
+    />
   );
 }
 

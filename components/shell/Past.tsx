@@ -40,16 +40,14 @@ export function UnlessUnrecorded({ children }: { children: ReactNode }): ReactNo
   const { error } = useMoment();
   if (!error || error.code === 'unknown-cluster') return children;
   return (
-    <div role="alert">
-      <Placeholder title="That time cannot be shown" isPage>
-        <p className="wrap-anywhere">{error.message}</p>
-        <p className="flex justify-center gap-2 pt-2">
-          <BackToNow className="control text-ink" />
-          <AppLink href={links.changes({ last: 'all' })} at="" className="control text-ink">
-            See what is recorded
-          </AppLink>
-        </p>
-      </Placeholder>
-    </div>
+    <Placeholder role="alert" title="That time cannot be shown" isPage>
+      <p className="wrap-anywhere">{error.message}</p>
+      <p className="flex justify-center gap-2 pt-2">
+        <BackToNow className="control text-ink" />
+        <AppLink href={links.changes({ last: 'all' })} at="" className="control text-ink">
+          See what is recorded
+        </AppLink>
+      </p>
+    </Placeholder>
   );
 }

@@ -3,14 +3,13 @@ import { EnforcementLabel } from '@/components/policies/EnforcementLabel';
 import { OutcomeNotice } from '@/components/resources/OutcomeNotice';
 import { NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
-import { Section } from '@/components/ui/Page';
+import { ListSection, Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
 import { links } from '@/lib/model/links/links';
 import { enforces } from '@/lib/model/snapshot/enforcement';
 import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
 import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
 
-const LIST = 'card divide-y divide-line *:px-3 *:py-2';
 const POLICY_OUTCOMES = {
   called: 'applies',
   skipped: 'skipped',
@@ -18,37 +17,18 @@ const POLICY_OUTCOMES = {
   refused: 'refuses',
 };
 
-interface VerdictsProps {
-  title: string;
-  verdicts: readonly WebhookVerdict[];
-}
-
-function VerdictList({ title, verdicts }: VerdictsProps): ReactNode {
-  return (
-    <ul aria-label={title} className={LIST}>
-      {verdicts.map((verdict) => (
-        <li key={webhookKey(verdict)}>
-          <WebhookLink {...verdict} />
-          <p className="text-muted">{verdict.message}</p>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function Verdicts({ title, verdicts }: VerdictsProps): ReactNode {
-  return (
-    verdicts.length > 0 && (
-      <Section title={title} level={3}>
-        <VerdictList title={title} verdicts={verdicts} />
-      </Section>
-    )
-  );
+function verdictRows(verdicts: readonly WebhookVerdict[]): ReactNode {
+  return verdicts.map((verdict) => (
+    <li key={webhookKey(verdict)} className="px-3 py-2">
+      <WebhookLink {...verdict} />
+      <p className="text-muted">{verdict.message}</p>
+    </li>
+  ));
 }
 
 function Calls({ called, undecided }: Explanation): ReactNode {
   return (
-    <ol aria-label="Called" className={LIST}>
+    <ol aria-label="Called" className="card divide-y divide-line *:px-3 *:py-2">
       {called.length === 0 && (
         <li className="text-muted">
           {undecided.length > 0 ? 'No webhook is certain to be called.' : 'No webhook.'}
@@ -100,39 +80,40 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
           .join(' ')}
       </h2>
       <OutcomeNotice {...explanation.outcome} />
-      <Verdicts title="The request is refused by" verdicts={refused} />
+      <ListSection title="The request is refused by" level={3}>
+        {verdictRows(refused)}
+      </ListSection>
       <Section title="Called, in order" level={3}>
         <Calls {...explanation} />
       </Section>
-      <Verdicts title="Undecided" verdicts={undecided} />
-      {relatedPolicies.length > 0 && (
-        <Section title="Admission policies" level={3}>
-          <ul className={LIST}>
-            {relatedPolicies.map(({ policy, binding, outcome, message, ...enforcement }) => (
-              <li key={`${enforcement.type} ${binding}`}>
-                <NameLink href={links.policy(policy, enforcement.type)} name={policy} />{' '}
-                <Badge tone={outcome === 'called' && enforces(enforcement) ? 'good' : 'info'}>
-                  {POLICY_OUTCOMES[outcome]}
-                </Badge>{' '}
-                {outcome !== 'skipped' && <EnforcementLabel {...enforcement} />}
-                <p className="text-muted">
-                  {message} Bound by {binding}.
-                </p>
-              </li>
-            ))}
-          </ul>
-        </Section>
-      )}
-      <Verdicts
-        title="Not called"
-        verdicts={skipped.filter(({ reason }) => reason !== 'resource')}
-      />
+      <ListSection title="Undecided" level={3}>
+        {verdictRows(undecided)}
+      </ListSection>
+      <ListSection title="Admission policies" level={3}>
+        {relatedPolicies.map(({ policy, binding, outcome, message, ...enforcement }) => (
+          <li key={`${enforcement.type} ${binding}`} className="px-3 py-2">
+            <NameLink href={links.policy(policy, enforcement.type)} name={policy} />{' '}
+            <Badge tone={outcome === 'called' && enforces(enforcement) ? 'good' : 'info'}>
+              {POLICY_OUTCOMES[outcome]}
+            </Badge>{' '}
+            {outcome !== 'skipped' && <EnforcementLabel {...enforcement} />}
+            <p className="text-muted">
+              {message} Bound by {binding}.
+            </p>
+          </li>
+        ))}
+      </ListSection>
+      <ListSection title="Not called" level={3}>
+        {verdictRows(skipped.filter(({ reason }) => reason !== 'resource'))}
+      </ListSection>
       {unrelated.length > 0 && (
         <details className="space-y-2">
           <summary className="py-1 text-muted">
             Webhooks for other resources ({unrelated.length})
           </summary>
-          <VerdictList title="Webhooks for other resources" verdicts={unrelated} />
+          <ul aria-label="Webhooks for other resources" className="card divide-y divide-line">
+            {verdictRows(unrelated)}
+          </ul>
         </details>
       )}
       <p className="text-muted">{notes.join(' ')}</p>

@@ -51,20 +51,19 @@ function Failure({ error, isPage }: { error: ApiError; isPage?: boolean }): Reac
       ? 'This account may not read what Hookscope needs'
       : 'The cluster cannot be read';
   return (
-    <div role="alert">
-      <Placeholder
-        title={isClusterTrouble ? clusterTitle : (TITLES[error.code] ?? 'The request failed')}
-        isPage={isPage}
-      >
-        <p className="wrap-anywhere whitespace-pre-line">{error.message}</p>
-        {isClusterTrouble && (
-          <p>
-            This does not mean that there are no webhooks. Hookscope keeps trying, and this page
-            will update when it succeeds.
-          </p>
-        )}
-      </Placeholder>
-    </div>
+    <Placeholder
+      role="alert"
+      title={isClusterTrouble ? clusterTitle : (TITLES[error.code] ?? 'The request failed')}
+      isPage={isPage}
+    >
+      <p className="wrap-anywhere whitespace-pre-line">{error.message}</p>
+      {isClusterTrouble && (
+        <p>
+          This does not mean that there are no webhooks. Hookscope keeps trying, and this page will
+          update when it succeeds.
+        </p>
+      )}
+    </Placeholder>
   );
 }
 
@@ -84,7 +83,7 @@ export function Loaded<Data extends object>({ query, isPage, children }: Props<D
         </div>
       )}
       {isMissing(data) ? (
-        <MissingSubject {...data} isPage={isPage ?? false} />
+        <MissingSubject {...data} isPage={isPage} />
       ) : (
         children(data as Exclude<Data, Missing>)
       )}

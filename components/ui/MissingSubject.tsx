@@ -14,7 +14,7 @@ export function MissingSubject({
   suggestions,
   firing = [],
   record,
-  isPage = true,
+  isPage,
 }: Missing & { isPage?: boolean }): ReactNode {
   const related = (
     <FindingList

@@ -43,6 +43,14 @@ export function Section({ title, level = 2, children }: SectionProps): ReactNode
   );
 }
 
+export function CardSection({ children, ...heading }: SectionProps): ReactNode {
+  return (
+    <Section {...heading}>
+      <div className="card p-3.5">{children}</div>
+    </Section>
+  );
+}
+
 /** A section that is one card of `<li>` rows. With no rows, it draws nothing. */
 export function ListSection({ children, ...heading }: SectionProps & { title: string }): ReactNode {
   if (Children.toArray(children).length === 0) return null;

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Section } from './Page';
 
 interface Props<Row> {
   label: string;
@@ -40,5 +41,15 @@ export function Table<Row>({ label, rows, columns }: Props<Row>): ReactNode {
         ))}
       </tbody>
     </TableFrame>
+  );
+}
+
+/** A section that is one table. With no rows, it draws nothing. */
+export function TableSection<Row>(table: Props<Row>): ReactNode {
+  if (table.rows.length === 0) return null;
+  return (
+    <Section title={table.label}>
+      <Table {...table} />
+    </Section>
   );
 }

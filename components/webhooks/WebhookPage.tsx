@@ -6,7 +6,7 @@ import { FindingList } from '@/components/findings/FindingList';
 import { AppLink } from '@/components/ui/AppLink';
 import { viewPage } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
-import { Page, Section } from '@/components/ui/Page';
+import { CardSection, Page } from '@/components/ui/Page';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import { usePathSegments } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
@@ -39,11 +39,9 @@ function Webhook({ details }: { details: WebhookDetails }): ReactNode {
       <FindingList title="Findings" findings={findings} level={3} />
       <div className="grid items-start gap-4 @4xl:grid-cols-2">
         {Object.entries(PARTS).map(([title, Part]) => (
-          <Section key={title} title={title} level={3}>
-            <div className="card p-3.5">
-              <Part {...details} />
-            </div>
-          </Section>
+          <CardSection key={title} title={title} level={3}>
+            <Part {...details} />
+          </CardSection>
         ))}
       </div>
     </article>

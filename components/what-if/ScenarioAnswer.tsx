@@ -4,7 +4,7 @@ import { FindingList } from '@/components/findings/FindingList';
 import { NotEvaluatedList } from '@/components/findings/NotEvaluatedList';
 import { Removal } from '@/components/resources/Removal';
 import { Notice } from '@/components/ui/Notice';
-import { Section } from '@/components/ui/Page';
+import { CardSection, Section } from '@/components/ui/Page';
 import type { Tone } from '@/components/ui/tones';
 import type { WhatIfAnswer } from '@/lib/present/views/what-if';
 
@@ -59,11 +59,9 @@ export function ScenarioAnswer({
         </Section>
       ))}
       {effects.length > 0 && (
-        <Section title="Coverage">
-          <div className="card p-3">
-            <EffectList effects={effects} />
-          </div>
-        </Section>
+        <CardSection title="Coverage">
+          <EffectList effects={effects} />
+        </CardSection>
       )}
       <FindingList title="Findings that would appear or get worse" findings={findings.new} />
       <FindingList title="Findings that would go" findings={findings.resolved} areResolved />
