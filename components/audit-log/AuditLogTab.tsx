@@ -3,7 +3,7 @@ import { FileChooser } from '@/components/compare/FileChooser';
 import { CopyableCode } from '@/components/ui/Code';
 import { Loaded } from '@/components/ui/Loaded';
 import { Section } from '@/components/ui/Page';
-import { useChosenLog } from '@/lib/client/pasted';
+import { usePasted } from '@/lib/client/pasted';
 import { useClusterStatus, usePageView } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { LogAnswer } from './LogAnswer';
@@ -16,7 +16,7 @@ const FILTERS = [
 ];
 
 export function LogChooser(): ReactNode {
-  const [, setLog] = useChosenLog();
+  const [, setLog] = usePasted().log;
   const isOpen = useUrlQuery().tab === 'audit-log';
   const isDemo = useClusterStatus()?.source === 'demo';
 
@@ -96,7 +96,7 @@ function ExportCommands(): ReactNode {
 }
 
 export function AuditLogTab(): ReactNode {
-  const [log] = useChosenLog();
+  const [log] = usePasted().log;
   return (
     <>
       <Filters />

@@ -2,13 +2,13 @@ import type { ComponentProps, ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
 import { ShortList } from '@/components/ui/ShortList';
 import { shortClusterName } from '@/lib/base/names';
-import { useClusters } from '@/lib/client/queries';
+import { useClusterIds } from '@/lib/client/queries';
 
 type Props = Omit<ComponentProps<typeof AppLink>, 'cluster' | 'children'> & { id: string };
 
 /** A page of one cluster, under a short name that no other cluster has. */
 export function ClusterLink({ id, className = 'link name', ...props }: Props): ReactNode {
-  const ids = useClusters().data?.clusters.map((each) => each.id) ?? [];
+  const ids = useClusterIds();
   return (
     <AppLink cluster={id} title={id} className={className} {...props}>
       {shortClusterName(id, ids)}

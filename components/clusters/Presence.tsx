@@ -8,7 +8,7 @@ import { Table } from '@/components/ui/Table';
 import type { GuardRef } from '@/lib/analysis/admission/guards';
 import { sumOf } from '@/lib/base/collections';
 import { count } from '@/lib/base/words';
-import { useClusters, useFleetView } from '@/lib/client/queries';
+import { useClusterIds, useFleetView } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
 import { refOf, webhookKey, type WebhookRef } from '@/lib/model/snapshot/snapshot';
 import type { PresenceView } from '@/lib/present/views/fleet';
@@ -91,6 +91,5 @@ function FleetLink(webhook: WebhookRef): ReactNode {
 
 /** "In 38 of 40 clusters". Draws nothing without a fleet. */
 export function PresenceLine(webhook: WebhookRef): ReactNode {
-  const isFleet = (useClusters().data?.clusters.length ?? 0) > 1;
-  return isFleet && <FleetLink {...webhook} />;
+  return useClusterIds().length > 1 && <FleetLink {...webhook} />;
 }

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { shortClusterName } from '@/lib/base/names';
 import { useNavigate } from '@/lib/client/navigation';
-import { useClusters, usePresentStatus } from '@/lib/client/queries';
+import { useClusterIds, usePresentStatus } from '@/lib/client/queries';
 import { currentUrl } from '@/lib/client/url-state';
 import { inCluster } from '@/lib/model/links/links';
 
 export function ClusterPicker(): ReactNode {
   const navigate = useNavigate();
   const current = usePresentStatus()?.id;
-  const ids = useClusters().data?.clusters.map(({ id }) => id) ?? [];
+  const ids = useClusterIds();
   if (ids.length === 0) return null;
   return (
     <div

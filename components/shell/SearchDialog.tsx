@@ -1,7 +1,7 @@
 import { Command } from 'cmdk';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useNavigate } from '@/lib/client/navigation';
-import { looksLikeError, usePastedError } from '@/lib/client/pasted';
+import { looksLikeError, usePasted } from '@/lib/client/pasted';
 import { useClusterStatus, useView } from '@/lib/client/queries';
 import { useScope, useUrlQuery } from '@/lib/client/url-state';
 import { links, withQuery } from '@/lib/model/links/links';
@@ -27,7 +27,7 @@ export function SearchDialog({ onClose }: { onClose: () => void }): ReactNode {
   const scope = useScope();
   const { namespace } = useUrlQuery();
   const isPartial = useClusterStatus()?.webhooks === undefined;
-  const [, setPastedError] = usePastedError();
+  const [, setPastedError] = usePasted().error;
   const [text, setText] = useState('');
 
   // A search goes into the URL of a request, so an error is never searched for.

@@ -1,7 +1,7 @@
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { shortClusterName } from '@/lib/base/names';
-import { useClusters, usePresentStatus } from '@/lib/client/queries';
+import { useClusterIds, usePresentStatus } from '@/lib/client/queries';
 import { usePathSegments, useUrlQuery } from '@/lib/client/url-state';
 import { placeOf } from './sections';
 
@@ -11,7 +11,7 @@ export function TabTitle(): ReactNode {
   const { id, name, version, type } = usePathSegments();
   const { cell, at } = useUrlQuery();
   const current = usePresentStatus()?.id;
-  const ids = useClusters().data?.clusters.map((cluster) => cluster.id) ?? [];
+  const ids = useClusterIds();
   const cluster = current && ids.length > 1 && shortClusterName(current, ids);
 
   const parts = [at && 'Past', id ?? name ?? cell, version ?? type, page, cluster, 'Hookscope'];

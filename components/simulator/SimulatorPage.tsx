@@ -6,8 +6,7 @@ import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
-import { postJson } from '@/lib/client/api';
-import { usePastedManifest } from '@/lib/client/pasted';
+import { usePasted } from '@/lib/client/pasted';
 import { useAnswer, usePageView } from '@/lib/client/queries';
 import { useUrlQuery } from '@/lib/client/url-state';
 import type { SimulatorView } from '@/lib/present/views/simulator';
@@ -75,10 +74,7 @@ function ResourceFields({
 }
 
 function RequestAnswer({ request }: { request: Request }): ReactNode {
-  const query = useAnswer<Explanation>(
-    { path: '/api/v1/explain', init: postJson({ request }) },
-    { keepPrevious: true },
-  );
+  const query = useAnswer<Explanation>('/api/v1/explain', { request }, { keepPrevious: true });
   return <Loaded query={query}>{(explanation) => <ExplanationCard {...explanation} />}</Loaded>;
 }
 
@@ -96,10 +92,9 @@ function ManifestAnswer({
     namespace: url.namespace?.trim() || undefined,
     userInfo: userInfoFrom(url),
   };
-  const query = useAnswer<(Explanation | Unexplained)[]>(
-    { path: '/api/views/manifest', init: postJson(body) },
-    { keepPrevious: true },
-  );
+  const query = useAnswer<(Explanation | Unexplained)[]>('/api/views/manifest', body, {
+    keepPrevious: true,
+  });
   return (
     <Loaded query={query}>
       {(answers) =>
@@ -120,7 +115,7 @@ function ManifestAnswer({
 function Simulator({ resources, namespaces, picked }: SimulatorView): ReactNode {
   const url = useUrlQuery();
   // A manifest may hold secrets, so it stays out of the URL.
-  const [manifest, setManifest] = usePastedManifest();
+  const [manifest, setManifest] = usePasted().manifest;
   const hasManifest = manifest.trim() !== '';
   const choices = !hasManifest && picked ? choicesFor(picked, url) : undefined;
   const operation =

@@ -8,8 +8,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
 import { isTooLong, TOO_LONG } from '@/lib/analysis/errors/limit';
 import { isDnsLabel } from '@/lib/base/names';
-import { postJson } from '@/lib/client/api';
-import { usePastedError } from '@/lib/client/pasted';
+import { usePasted } from '@/lib/client/pasted';
 import { useAnswer } from '@/lib/client/queries';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
@@ -34,13 +33,10 @@ function useSettled(value: string): string {
 function Answer({ error }: { error: string }): ReactNode {
   const [{ namespace: typed = '', candidate }] = useChoices();
   const namespace = useSettled(typed.trim());
-  const init = useMemo(
-    // A half-typed namespace may not be a name yet, and the steps should stay on screen.
-    () => postJson({ error, candidate, namespace: isDnsLabel(namespace) ? namespace : undefined }),
-    [error, candidate, namespace],
-  );
   const query = useAnswer<Triage>(
-    { path: '/api/v1/triage', init },
+    '/api/v1/triage',
+    // A half-typed namespace may not be a name yet, and the steps should stay on screen.
+    { error, candidate, namespace: isDnsLabel(namespace) ? namespace : undefined },
     // A long text costs too much to send again at each change in the cluster.
     { keepPrevious: true, live: !isLong(error) },
   );
@@ -72,7 +68,7 @@ function Answer({ error }: { error: string }): ReactNode {
 
 function ErrorsTab(): ReactNode {
   const { error: linked, recent } = useUrlQuery();
-  const [pasted, setPasted] = usePastedError();
+  const [pasted, setPasted] = usePasted().error;
   const text = linked ?? pasted;
   const error = useDeferredValue(text.trim());
   const isRefused = useMemo(() => isTooLong(error), [error]);

@@ -1,11 +1,11 @@
-import { usePastedChoices } from '@/lib/client/pasted';
+import { usePasted } from '@/lib/client/pasted';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { TriageChoices } from '@/lib/questions/triage/triage';
 
 /** Choices are kept where their error is, so that they never outlive it and fall on the next. */
 export function useChoices(): readonly [TriageChoices, (changes: TriageChoices) => void] {
   const { recent, error = recent, namespace, candidate } = useUrlQuery();
-  const [chosen, setChosen] = usePastedChoices();
+  const [chosen, setChosen] = usePasted().chosen;
   const made = chosen.link === error ? chosen.choices : {};
 
   function choose(changes: TriageChoices): void {

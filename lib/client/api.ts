@@ -34,11 +34,3 @@ export async function fetchJson<Document>(
   const response = await fetchOk(withQuery(path, query), init);
   return (await response.json()) as Document;
 }
-
-export function postJson(body: object): RequestInit {
-  return {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  };
-}

@@ -98,18 +98,15 @@ interface Upload {
 export function useCompare(): UseMutationResult<string, Error, Upload> {
   const scope = useScope();
   return useMutation({
-    networkMode: 'always',
     async mutationFn({ files, release }) {
       if (files.length === 0) throw new Error('That folder holds no .yaml, .yml or .json file.');
       const body = new FormData();
       for (const file of files) body.append('file', file, file.webkitRelativePath || file.name);
+      const post = { method: 'POST', body };
       const view = await fetchJson<ComparisonView>(
         '/api/views/upload',
         { ...scope, release },
-        {
-          method: 'POST',
-          body,
-        },
+        post,
       );
       return keep(scope.cluster, view);
     },

@@ -17,7 +17,7 @@ export interface ChosenLog {
 type State<Value> = readonly [value: Value, setValue: (value: Value) => void];
 
 interface Pasted {
-  readonly text: State<string>;
+  readonly error: State<string>;
   readonly chosen: State<Chosen>;
   readonly manifest: State<string>;
   readonly log: State<ChosenLog | undefined>;
@@ -25,13 +25,9 @@ interface Pasted {
 
 const NOTHING_CHOSEN: Chosen = { choices: {} };
 
-export const PastedContext = createContext<Pasted>({
-  text: ['', () => {}],
-  chosen: [NOTHING_CHOSEN, () => {}],
-  manifest: ['', () => {}],
-  log: [undefined, () => {}],
-});
+export const PastedContext = createContext<Pasted | undefined>(undefined);
 
+/** The value of `PastedContext`. */
 export function usePastedState(): Pasted {
   const [text, setText] = useState('');
   const [chosen, setChosen] = useState(NOTHING_CHOSEN);
@@ -41,23 +37,13 @@ export function usePastedState(): Pasted {
     setText(value);
     setChosen(NOTHING_CHOSEN);
   }
-  return { text: [text, replaceText], chosen: [chosen, setChosen], manifest, log };
+  return { error: [text, replaceText], chosen: [chosen, setChosen], manifest, log };
 }
 
-export function usePastedError(): State<string> {
-  return use(PastedContext).text;
-}
-
-export function usePastedChoices(): State<Chosen> {
-  return use(PastedContext).chosen;
-}
-
-export function usePastedManifest(): State<string> {
-  return use(PastedContext).manifest;
-}
-
-export function useChosenLog(): State<ChosenLog | undefined> {
-  return use(PastedContext).log;
+export function usePasted(): Pasted {
+  const pasted = use(PastedContext);
+  if (!pasted) throw new Error('Pasted text was asked for outside of <Providers>.');
+  return pasted;
 }
 
 /** No resource, webhook or check has a name that reads like a sentence with a colon or quotes. */

@@ -68,19 +68,16 @@ export function usePageView<Name extends ViewName>(
   return useViewQuery(name, pickParameters(useParameterNames(name), url), options);
 }
 
-interface Question {
-  path: string;
-  init: RequestInit;
-}
-
-/** For what must stay out of URLs. */
+/** Posts a question that must stay out of URLs. */
 export function useAnswer<Data>(
-  { path, init }: Question,
-  options: QueryOptions = {},
+  path: string,
+  question: object,
+  options: QueryOptions,
 ): Loading<Data> {
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' } };
   return useClusterQuery<Data>(
-    [path, init.body],
-    (scope, signal) => fetchJson(path, scope, { ...init, signal }),
+    [path, question],
+    (scope, signal) => fetchJson(path, scope, { ...post, body: JSON.stringify(question), signal }),
     options,
   );
 }
@@ -91,6 +88,10 @@ export function useClusters(at?: string): Loading<ClustersDocument> {
     queryKey: [...scopeKey({ at }), 'clusters'],
     queryFn: ({ signal }) => fetchJson('/api/v1/clusters', { at }, { signal }),
   });
+}
+
+export function useClusterIds(): string[] {
+  return useClusters().data?.clusters.map(({ id }) => id) ?? [];
 }
 
 /** A view of every cluster, which follows a change in any of them. */
