@@ -1,6 +1,6 @@
 'use client';
 
-import { useDeferredValue, type ReactNode } from 'react';
+import { useDeferredValue, type ComponentProps, type ReactNode } from 'react';
 import { UrlInput, UrlSelect } from '@/components/ui/Filters';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
@@ -27,6 +27,22 @@ function Field({ label, children }: { label: string; children: ReactNode }): Rea
   );
 }
 
+function TextField(input: ComponentProps<typeof UrlInput>): ReactNode {
+  return (
+    <Field label={input.label}>
+      <UrlInput {...input} className="w-full" />
+    </Field>
+  );
+}
+
+function SelectField(select: ComponentProps<typeof UrlSelect>): ReactNode {
+  return (
+    <Field label={select.label}>
+      <UrlSelect {...select} className="w-full" />
+    </Field>
+  );
+}
+
 function ResourceFields({
   resources,
   choices,
@@ -36,37 +52,28 @@ function ResourceFields({
 }): ReactNode {
   return (
     <>
-      <Field label="Resource">
-        <UrlInput
-          name="resource"
-          label="Resource"
-          placeholder="pods"
-          suggestions={resources}
-          clears={['version', 'subresource']}
-          className="w-full"
-        />
-      </Field>
+      <TextField
+        name="resource"
+        label="Resource"
+        placeholder="pods"
+        suggestions={resources}
+        clears={['version', 'subresource']}
+      />
       {choices && (
         <div className="grid grid-cols-2 gap-2">
-          <Field label="Version">
-            <UrlSelect
-              name="version"
-              label="Version"
-              options={choices.versions}
-              value={choices.request.version}
-              className="w-full"
-            />
-          </Field>
-          <Field label="Subresource">
-            <UrlSelect
-              name="subresource"
-              label="Subresource"
-              any="None"
-              options={choices.subresources}
-              value={choices.request.subresource ?? ''}
-              className="w-full"
-            />
-          </Field>
+          <SelectField
+            name="version"
+            label="Version"
+            options={choices.versions}
+            value={choices.request.version}
+          />
+          <SelectField
+            name="subresource"
+            label="Subresource"
+            any="None"
+            options={choices.subresources}
+            value={choices.request.subresource ?? ''}
+          />
         </div>
       )}
     </>
@@ -127,38 +134,23 @@ function Simulator({ resources, namespaces, picked }: SimulatorView): ReactNode 
     <div className="grid items-start gap-6 md:grid-cols-[18rem_minmax(0,1fr)]">
       <div role="form" aria-label="Request" className="card space-y-3 p-4">
         {!hasManifest && <ResourceFields resources={resources} choices={choices} />}
-        <Field label="Operation">
-          <UrlSelect
-            name="operation"
-            label="Operation"
-            options={choices?.operations ?? MANIFEST_OPERATIONS}
-            value={operation}
-            className="w-full"
-          />
-        </Field>
+        <SelectField
+          name="operation"
+          label="Operation"
+          options={choices?.operations ?? MANIFEST_OPERATIONS}
+          value={operation}
+        />
         {(hasManifest || picked?.namespaced !== false) && (
-          <Field label="Namespace">
-            <UrlInput
-              name="namespace"
-              label="Namespace"
-              placeholder={hasManifest ? 'default' : 'Any'}
-              suggestions={namespaces.names}
-              className="w-full"
-            />
-          </Field>
+          <TextField
+            name="namespace"
+            label="Namespace"
+            placeholder={hasManifest ? 'default' : 'Any'}
+            suggestions={namespaces.names}
+          />
         )}
-        <Field label="User">
-          <UrlInput name="user" label="User" placeholder="Anyone" className="w-full" />
-        </Field>
+        <TextField name="user" label="User" placeholder="Anyone" />
         {url.user && (
-          <Field label="Groups, with commas between">
-            <UrlInput
-              name="groups"
-              label="Groups, with commas between"
-              placeholder="developers"
-              className="w-full"
-            />
-          </Field>
+          <TextField name="groups" label="Groups, with commas between" placeholder="developers" />
         )}
         <Field label="Or paste a manifest">
           <textarea

@@ -95,6 +95,8 @@ interface SelectProps {
   any?: string;
   /** What is shown as chosen, if that is not simply the parameter. */
   value?: string;
+  /** With `push`, Back undoes a choice. */
+  history?: 'push';
   className?: string;
 }
 
@@ -105,6 +107,7 @@ export function UrlSelect({
   labelOf = String,
   any,
   value: given,
+  history,
   className = 'max-w-44',
 }: SelectProps): ReactNode {
   const parameter = useUrlQuery()[name];
@@ -127,7 +130,7 @@ export function UrlSelect({
       aria-label={label}
       value={value}
       className={`control ${className}`}
-      onChange={({ target }) => setUrlQuery({ [name]: target.value })}
+      onChange={({ target }) => setUrlQuery({ [name]: target.value }, history)}
     >
       {any && <option value="">{any}</option>}
       {choices.map((option) => (

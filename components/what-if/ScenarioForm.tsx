@@ -1,13 +1,13 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Suggestions } from '@/components/ui/Filters';
+import { Suggestions, UrlSelect } from '@/components/ui/Filters';
 import { unique } from '@/lib/base/collections';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { WhatIfView } from '@/lib/present/views/what-if';
 
 export function ScenarioForm(choices: WhatIfView['choices']): ReactNode {
-  const { without, kubernetes = '' } = useUrlQuery();
+  const { without } = useUrlQuery();
   const losses = unique(without?.split(',').filter(Boolean) ?? []);
   const lose = (next: readonly string[]): void =>
     setUrlQuery({ without: unique(next).join() }, 'push');
@@ -39,19 +39,15 @@ export function ScenarioForm(choices: WhatIfView['choices']): ReactNode {
         <Suggestions id="losses" values={choices.without} />
         <button className="control">Simulate a loss</button>
       </form>
-      <select
-        aria-label="Kubernetes version"
-        value={kubernetes}
-        className="control"
-        onChange={({ target }) => setUrlQuery({ kubernetes: target.value }, 'push')}
-      >
-        <option value="">Current Kubernetes version</option>
-        {unique([...choices.kubernetes, kubernetes].filter(Boolean)).map((version) => (
-          <option key={version} value={version}>
-            Kubernetes {version}
-          </option>
-        ))}
-      </select>
+      <UrlSelect
+        name="kubernetes"
+        label="Kubernetes version"
+        any="Current Kubernetes version"
+        options={choices.kubernetes}
+        labelOf={(version) => `Kubernetes ${version}`}
+        history="push"
+        className="max-w-full"
+      />
       {losses.map((loss) => (
         <button
           key={loss}
