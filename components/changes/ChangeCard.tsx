@@ -20,7 +20,7 @@ function Field({ label, values }: FieldLine): ReactNode {
 function Repeats({ count, since, times }: NonNullable<ChangeView['repeats']>): ReactNode {
   return (
     <details>
-      <summary className="cursor-pointer text-warning">
+      <summary className="text-warning">
         Repeated {count} times since <Timestamp time={since} />
       </summary>
       {times.length < count && <p className="mt-1.5 text-muted">The latest {times.length}:</p>}

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { FindingList } from '@/components/findings/FindingList';
 import { Code, Prose } from '@/components/ui/Code';
 import { viewPage } from '@/components/ui/Loaded';
-import { Notice } from '@/components/ui/Notice';
+import { Notice, Notices } from '@/components/ui/Notice';
 import { Page, Section } from '@/components/ui/Page';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import type { CheckView } from '@/lib/present/views/checks';
@@ -61,11 +61,7 @@ function Check({
       lead={<span className="name">{id}</span>}
       actions={<TeamRunbookLink href={teamRunbook} />}
     >
-      {notEvaluated.map((reason) => (
-        <Notice key={reason} tone="warning" title="Not evaluated.">
-          {reason}
-        </Notice>
-      ))}
+      <Notices tone="warning" title="Not evaluated." texts={notEvaluated} />
       {findings.length + notEvaluated.length === 0 && (
         <Notice tone="good" title="Not firing now.">
           The check ran, and found nothing.

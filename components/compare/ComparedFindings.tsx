@@ -3,6 +3,7 @@ import { SeverityColumn } from '@/components/findings/SeverityBadge';
 import { AppLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
 import { ListSection } from '@/components/ui/Page';
+import { sentences } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { ComparedFinding } from '@/lib/present/views/comparison';
 
@@ -16,7 +17,7 @@ interface Props {
 function Details({ id, check, evidence, location, fix, isFiring }: ComparedFinding): ReactNode {
   return (
     <div className="space-y-2 px-3 pb-3 sm:pl-24">
-      <p>{[fix.summary, fix.risk, fix.withheld].filter(Boolean).join(' ')}</p>
+      <p>{sentences(fix.summary, fix.risk, fix.withheld)}</p>
       {fix.snippet && <CopyableCode label={fix.snippet.title}>{fix.snippet.text}</CopyableCode>}
       <ul className="name text-muted">
         {evidence.map(({ field, value }, index) => (

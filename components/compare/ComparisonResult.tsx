@@ -3,7 +3,7 @@ import { NotEvaluatedList } from '@/components/findings/NotEvaluatedList';
 import { Legend } from '@/components/matrix/Legend';
 import { Matrix } from '@/components/matrix/Matrix';
 import { Removal } from '@/components/resources/Removal';
-import { Notice } from '@/components/ui/Notice';
+import { Notice, Notices } from '@/components/ui/Notice';
 import { CardSection, Section } from '@/components/ui/Page';
 import { ShortList } from '@/components/ui/ShortList';
 import { Ago } from '@/components/ui/Time';
@@ -33,11 +33,7 @@ export function ComparisonResult({
           </>
         )}
       </Notice>
-      {notes.map((note) => (
-        <Notice key={note} tone="warning">
-          {note}
-        </Notice>
-      ))}
+      <Notices tone="warning" texts={notes} />
       {!policiesCompared && (
         <Notice tone="warning">Admission policies could not be read, and were not compared.</Notice>
       )}

@@ -9,10 +9,7 @@ import { Since } from './Since';
 
 interface Props {
   title: string;
-  findings: readonly Pick<
-    FindingSummary,
-    'id' | 'title' | 'severity' | 'message' | 'accepted' | 'team' | 'since' | 'beganUnseen'
-  >[];
+  findings: readonly FindingSummary[];
   level?: 2 | 3;
   /** They no longer fire, so they are drawn quietly. */
   areResolved?: boolean;

@@ -17,7 +17,7 @@ import { typeOfKind } from '@/lib/model/snapshot/snapshot';
 import type { FindingPageView, FindingView } from '@/lib/present/views/findings';
 import { Blocked } from './Blocked';
 import { FixDetails } from './FixDetails';
-import { SeverityBadge } from './SeverityBadge';
+import { AcceptanceNotice, SeverityBadge } from './SeverityBadge';
 import { Since } from './Since';
 
 function linksFor({ kind, name, webhook }: Subject): [href: string, label: string][] {
@@ -120,14 +120,7 @@ function Finding(finding: FindingPageView): ReactNode {
           , whose steps cover all its findings.
         </p>
       )}
-      {accepted && (
-        <Notice
-          tone="accepted"
-          title={accepted.expires ? `Accepted until ${accepted.expires}:` : 'Accepted:'}
-        >
-          {accepted.reason}
-        </Notice>
-      )}
+      <AcceptanceNotice accepted={accepted} />
       <div className="grid items-start gap-5 lg:grid-cols-[2fr_1fr]">
         <div className="min-w-0 space-y-5">
           {isNow && wayOut ? (

@@ -5,7 +5,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import { ExportMenu } from '@/components/ui/ExportMenu';
 import { UrlInput, UrlSelect } from '@/components/ui/Filters';
 import { Loaded } from '@/components/ui/Loaded';
-import { Notice } from '@/components/ui/Notice';
+import { Notices } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
 import { Placeholder } from '@/components/ui/Placeholder';
 import { SEVERITIES } from '@/lib/analysis/checks/severity';
@@ -57,11 +57,11 @@ export function FindingsPage(): ReactNode {
       <Loaded query={query}>
         {(view) => (
           <>
-            {view.staleAcceptances.map(({ finding, message }) => (
-              <Notice key={finding} tone="info" title="hookscope.yaml:">
-                {message}
-              </Notice>
-            ))}
+            <Notices
+              tone="info"
+              title="hookscope.yaml:"
+              texts={view.staleAcceptances.map(({ message }) => message)}
+            />
             {view.groups.length > 0 ? (
               <FindingTable groups={view.groups} />
             ) : (

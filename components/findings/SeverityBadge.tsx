@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/Badge';
+import { Notice } from '@/components/ui/Notice';
 import type { Finding } from '@/lib/analysis/report/findings';
 
 type Props = Pick<Finding, 'severity' | 'accepted'>;
@@ -22,5 +23,15 @@ export function SeverityColumn({
     <span className="w-18 shrink-0">
       {isResolved ? <span className="text-good">Resolved</span> : <SeverityBadge {...finding} />}
     </span>
+  );
+}
+
+export function AcceptanceNotice({ accepted }: Pick<Finding, 'accepted'>): ReactNode {
+  if (!accepted) return null;
+  const title = accepted.expires ? `Accepted until ${accepted.expires}:` : 'Accepted:';
+  return (
+    <Notice tone="accepted" title={title}>
+      {accepted.reason}
+    </Notice>
   );
 }

@@ -5,6 +5,11 @@ import { clockTime, count } from '@/lib/base/words';
 import type { IncidentView } from '@/lib/present/views/incident';
 import { HarmBars } from './HarmBars';
 
+export function describeBlocked(workloads: number | undefined): string {
+  if (workloads === undefined) return 'Not recorded';
+  return workloads > 0 ? count(workloads, 'workload') : 'None seen';
+}
+
 export function Fact({
   label,
   value,
@@ -73,7 +78,7 @@ export function IncidentFacts(incident: IncidentView): ReactNode {
           </Names>
         )}
       </Fact>
-      <Fact label="Blocked so far" value={blocked > 0 ? count(blocked, 'workload') : 'None seen'}>
+      <Fact label="Blocked so far" value={describeBlocked(blocked)}>
         {counts && `${counts.failed} of ${count(counts.calls, 'call')} failed`}
       </Fact>
       <Fact

@@ -3,7 +3,8 @@ import { ChangedObject } from '@/components/changes/ChangeCard';
 import { AppLink } from '@/components/ui/AppLink';
 import { ListSection, Section } from '@/components/ui/Page';
 import { Timestamp } from '@/components/ui/Time';
-import type { OutageView } from '@/lib/present/views/outages';
+import { links } from '@/lib/model/links/links';
+import type { IncidentRecord, OutageView } from '@/lib/present/views/outages';
 import type { ChangeView } from '@/lib/present/views/timeline-entries';
 import type { Write } from '@/lib/questions/changes/entry';
 
@@ -47,6 +48,18 @@ export function OwnChanges({ title, changes = [], writes = [], none }: ChangesPr
             {kind} <span className="name">{name}</span> was written by{' '}
             <strong className="font-semibold">{manager}</strong>
           </p>
+        </li>
+      ))}
+    </ListSection>
+  );
+}
+
+export function IncidentFindings({ findings }: Pick<IncidentRecord, 'findings'>): ReactNode {
+  return (
+    <ListSection title="Findings in this incident">
+      {findings.map(({ id, title }) => (
+        <li key={id} className="px-3 py-2">
+          <AppLink href={links.finding(id)}>{title}</AppLink>
         </li>
       ))}
     </ListSection>

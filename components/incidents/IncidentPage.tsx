@@ -3,15 +3,13 @@
 import type { ReactNode } from 'react';
 import { BlockedList } from '@/components/findings/Blocked';
 import { SeverityBadge } from '@/components/findings/SeverityBadge';
-import { AppLink } from '@/components/ui/AppLink';
 import { DownloadButton } from '@/components/ui/DownloadButton';
 import { viewPage } from '@/components/ui/Loaded';
-import { ListSection, Page, Section } from '@/components/ui/Page';
+import { Page, Section } from '@/components/ui/Page';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
-import { links } from '@/lib/model/links/links';
 import type { IncidentView } from '@/lib/present/views/incident';
 import { IncidentFacts } from './IncidentFacts';
-import { OtherOutages, OwnChanges } from './IncidentHistory';
+import { IncidentFindings, OtherOutages, OwnChanges } from './IncidentHistory';
 import { PastIncident } from './PastIncident';
 import { Steps } from './Steps';
 import { UncheckedWrites } from './UncheckedWrites';
@@ -56,15 +54,7 @@ function Incident(incident: IncidentView): ReactNode {
             </Section>
           )}
           {incident.failsOpen && <UncheckedWrites from={since} beganUnseen={beganUnseen} />}
-          <ListSection title="Findings in this incident">
-            {findings.map(({ id, title }) => (
-              <li key={id} className="px-3 py-2">
-                <AppLink href={links.finding(id)} className="link">
-                  {title}
-                </AppLink>
-              </li>
-            ))}
-          </ListSection>
+          <IncidentFindings findings={findings} />
           <OtherOutages others={record?.others} />
         </div>
       </div>

@@ -3,20 +3,15 @@ import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { DownloadButton } from '@/components/ui/DownloadButton';
 import { Notice } from '@/components/ui/Notice';
-import { ListSection, Page, Section } from '@/components/ui/Page';
+import { Page, Section } from '@/components/ui/Page';
 import { Timestamp } from '@/components/ui/Time';
-import { capitalize, count } from '@/lib/base/words';
+import { capitalize } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { PastIncidentView } from '@/lib/present/views/incident';
 import type { OutageView } from '@/lib/present/views/outages';
-import { Fact, FactRow } from './IncidentFacts';
-import { OtherOutages, OwnChanges } from './IncidentHistory';
+import { describeBlocked, Fact, FactRow } from './IncidentFacts';
+import { IncidentFindings, OtherOutages, OwnChanges } from './IncidentHistory';
 import { UncheckedWrites } from './UncheckedWrites';
-
-function describeBlocked(blocked: number | undefined): string {
-  if (blocked === undefined) return 'Not recorded';
-  return blocked > 0 ? count(blocked, 'workload') : 'None seen';
-}
 
 function Facts(outage: OutageView): ReactNode {
   const { cause, severity, blocked, calls, from, beganUnseen, duration, team } = outage;
@@ -92,13 +87,7 @@ export function PastIncident(record: PastIncidentView['past']): ReactNode {
         </div>
         <div className="min-w-0 space-y-5">
           {record.failsOpen && <UncheckedWrites {...outage} />}
-          <ListSection title="Findings in this incident">
-            {findings.map((finding) => (
-              <li key={finding.id} className="px-3 py-2">
-                <AppLink href={links.finding(finding.id)}>{finding.title}</AppLink>
-              </li>
-            ))}
-          </ListSection>
+          <IncidentFindings findings={findings} />
           <OtherOutages others={others} />
         </div>
       </div>

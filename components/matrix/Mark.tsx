@@ -2,6 +2,9 @@ import type { ReactNode } from 'react';
 import type { LaneState } from '@/lib/analysis/outcome/lanes';
 import type { Mark as MarkData, Shape } from '@/lib/present/views/matrix-rows';
 
+/** The operations that have a mark each, from left to right. */
+export const WRITES = ['CREATE', 'UPDATE', 'DELETE'] as const;
+
 export const STATE_LABELS: Record<LaneState, string> = {
   direct: 'Direct',
   equivalent: 'Via equivalent',

@@ -1,4 +1,5 @@
 import { startTransition, useEffect, useState, type ReactNode } from 'react';
+import { sumOf } from '@/lib/base/collections';
 import { useSteadyOrder } from '@/lib/client/steady-order';
 import { useScope } from '@/lib/client/url-state';
 import { WEBHOOK_TYPES, type WebhookType } from '@/lib/model/snapshot/snapshot';
@@ -11,7 +12,7 @@ interface Props {
   blocks: readonly BlockData[];
   types?: readonly WebhookType[];
   /** Changes when the filters do, which starts order and drawing afresh. */
-  filterKey?: string;
+  filterKey: string;
   selected?: string;
   actions?: MatrixActions;
 }
@@ -39,14 +40,14 @@ function useGrowingLimit(total: number, filterKey: string): number {
 export function Matrix({
   blocks: given,
   types = WEBHOOK_TYPES,
-  filterKey = '',
+  filterKey,
   selected,
   actions,
 }: Props): ReactNode {
   const scope = useScope();
   const blocks = useSteadyOrder(given, ({ group }) => group, filterKey);
   const rowsBefore = (index: number): number =>
-    blocks.slice(0, index).reduce((sum, { rows }) => sum + rows.length, 0);
+    sumOf(blocks.slice(0, index), ({ rows }) => rows.length);
   const limit = useGrowingLimit(rowsBefore(blocks.length), filterKey);
   const columns = Array.from({
     length: Math.max(...blocks.map(({ versions }) => versions.length)),

@@ -1,9 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Operation } from '@/lib/model/snapshot/objects';
 import type { MatrixCell as CellData } from '@/lib/present/views/matrix-rows';
-import { describeMark, Mark } from './Mark';
-
-const SLOTS: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE'];
+import { describeMark, Mark, WRITES } from './Mark';
 
 interface Props {
   /** The value of the `cell` parameter that opens it. */
@@ -37,7 +34,7 @@ function Lanes({ lanes, storage, conversionDown }: CellData): ReactNode {
               <span className="text-[10px] text-muted">connect</span>
             </>
           ) : (
-            SLOTS.map((operation) =>
+            WRITES.map((operation) =>
               marks[operation] ? (
                 <Mark key={operation} {...marks[operation]} />
               ) : (

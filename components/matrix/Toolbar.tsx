@@ -5,6 +5,7 @@ import { ExportMenu } from '@/components/ui/ExportMenu';
 import { TypeSelect, UrlInput, UrlSelect } from '@/components/ui/Filters';
 import { Menu } from '@/components/ui/Menu';
 import { NamespaceSelect, UnknownNamespace } from '@/components/ui/NamespaceFilter';
+import { sumOf } from '@/lib/base/collections';
 import { count } from '@/lib/base/words';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import { links } from '@/lib/model/links/links';
@@ -17,7 +18,7 @@ const FEW_FINDINGS = 3;
 export function Toolbar(view: MatrixView): ReactNode {
   const { groups, namespaces, applications, resourceCount, blocks, rowless } = view;
   const { all, flag, group, type } = useUrlQuery();
-  const listed = blocks.reduce((sum, { rows }) => sum + rows.length, 0);
+  const listed = sumOf(blocks, ({ rows }) => rows.length);
   const scope = [`${listed} of ${count(resourceCount, 'resource')}`, group, type];
   return (
     <>

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import { AppLink } from '@/components/ui/AppLink';
+import { ShortList } from '@/components/ui/ShortList';
 import { links } from '@/lib/model/links/links';
 
 export function NamespaceLink({ name }: { name: string }): ReactNode {
@@ -20,4 +21,14 @@ export function NamespaceLinks({ names }: { names: readonly string[] }): ReactNo
       <NamespaceLink name={name} />
     </Fragment>
   ));
+}
+
+export function NamespaceList({ names }: { names: readonly string[] }): ReactNode {
+  return (
+    <ShortList
+      items={names.map((name) => (
+        <NamespaceLink key={name} name={name} />
+      ))}
+    />
+  );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Code } from '@/components/ui/Code';
-import { Facts } from '@/components/ui/Facts';
+import { asName, Facts } from '@/components/ui/Facts';
 import { Section } from '@/components/ui/Page';
 import type { PolicyDetails } from '@/lib/present/views/policy';
 
@@ -32,9 +32,7 @@ function Expressions({
               <Facts
                 items={{
                   message: message && <span className="wrap-anywhere">{message}</span>,
-                  messageExpression: messageExpression && (
-                    <span className="name">{messageExpression}</span>
-                  ),
+                  messageExpression: asName(messageExpression),
                 }}
               />
             )}

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { FindingList } from '@/components/findings/FindingList';
 import { ResourceList } from '@/components/resources/ResourceList';
-import { Facts } from '@/components/ui/Facts';
+import { asName, Facts } from '@/components/ui/Facts';
 import { UrlSelect } from '@/components/ui/Filters';
 import { viewPage } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
@@ -80,10 +80,8 @@ function Binding(binding: BindingDetails): ReactNode {
               'No known request reaches it.'
             ),
           Namespaces: namespaces,
-          namespaceSelector: selectors.namespace && (
-            <span className="name">{selectors.namespace}</span>
-          ),
-          objectSelector: selectors.object && <span className="name">{selectors.object}</span>,
+          namespaceSelector: asName(selectors.namespace),
+          objectSelector: asName(selectors.object),
           Parameters: parameters && (
             <>
               <p className="wrap-anywhere">{parameters}</p>

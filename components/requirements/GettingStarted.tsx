@@ -23,13 +23,6 @@ function Suggested({ suggestion }: { suggestion: Suggestion }): ReactNode {
     );
   }
   const { count: shown, total } = suggestion;
-  if (total === 0) {
-    return (
-      <Notice tone="info" title="No suggestion.">
-        No validator that was read enforces on every version of a resource.
-      </Notice>
-    );
-  }
   return (
     <Section
       title={

@@ -1,17 +1,17 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { AcceptanceNotice } from '@/components/findings/SeverityBadge';
 import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Snippet } from '@/components/ui/Code';
 import { ExportMenu } from '@/components/ui/ExportMenu';
-import { Facts } from '@/components/ui/Facts';
+import { asName, Facts } from '@/components/ui/Facts';
 import { UrlInput } from '@/components/ui/Filters';
 import { viewPage } from '@/components/ui/Loaded';
-import { Notice } from '@/components/ui/Notice';
+import { Notices } from '@/components/ui/Notice';
 import { ListSection, Page, Section } from '@/components/ui/Page';
 import { Table, TableSection } from '@/components/ui/Table';
-import type { Tone } from '@/components/ui/tones';
 import type { ReportedGuard } from '@/lib/analysis/report/requirements-document';
 import { links } from '@/lib/model/links/links';
 import type { RequirementView } from '@/lib/present/views/requirements';
@@ -19,24 +19,13 @@ import { Names, NamespaceMark, RequirementBadge } from './States';
 import { Bypasses } from './Bypasses';
 
 function Remarks({ errors, notEvaluated, accepted, failing, notes }: RequirementView): ReactNode {
-  const notices = (tone: Tone, texts: readonly string[], title?: string): ReactNode =>
-    texts.map((text) => (
-      <Notice key={text} tone={tone} title={title}>
-        {text}
-      </Notice>
-    ));
   return (
     <>
-      {notices('warning', errors, 'Error in hookscope.yaml:')}
-      {notices('warning', failing)}
-      {notices('info', notEvaluated, 'Not judged:')}
-      {accepted &&
-        notices(
-          'accepted',
-          [accepted.reason],
-          accepted.expires ? `Accepted until ${accepted.expires}:` : 'Accepted:',
-        )}
-      {notices('info', notes)}
+      <Notices tone="warning" title="Error in hookscope.yaml:" texts={errors} />
+      <Notices tone="warning" texts={failing} />
+      <Notices tone="info" title="Not judged:" texts={notEvaluated} />
+      <AcceptanceNotice accepted={accepted} />
+      <Notices tone="info" texts={notes} />
     </>
   );
 }
@@ -94,8 +83,7 @@ function Guards({ guards }: RequirementView): ReactNode {
         Guard: (guard) => <GuardName {...guard} />,
         Part: ({ enforces }) => (enforces ? 'Enforces' : 'Falls short'),
         'Failure policy': ({ failurePolicy }) => failurePolicy,
-        Namespaces: ({ namespaceSelector }) =>
-          namespaceSelector ? <span className="name">{namespaceSelector}</span> : 'All',
+        Namespaces: ({ namespaceSelector }) => asName(namespaceSelector) || 'All',
       }}
     />
   );

@@ -1,16 +1,15 @@
 import type { ReactNode } from 'react';
-import { describeMark, Mark, shapeOf, STATE_LABELS } from '@/components/matrix/Mark';
+import { describeMark, Mark, shapeOf, STATE_LABELS, WRITES } from '@/components/matrix/Mark';
 import { AppLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { UNCOUNTED } from '@/components/webhooks/CountingNote';
 import { Bars } from '@/components/webhooks/Figure';
 import { groupBy, own, unique } from '@/lib/base/collections';
 import { links } from '@/lib/model/links/links';
-import type { Operation } from '@/lib/model/snapshot/objects';
 import type { ResourcePageView } from '@/lib/present/views/resource';
 import type { GuardGroup, GuardRow, VersionColumn } from '@/lib/present/views/version-table';
+import { describeSeconds } from '@/lib/questions/traffic/measures';
 
-const WRITES: readonly Operation[] = ['CREATE', 'UPDATE', 'DELETE'];
 const GROUP_TITLES = { mutating: 'Mutating, in this order', validating: 'Validating, in parallel' };
 
 function State({ served, storage, deprecated, mayHoldObjects }: VersionColumn): ReactNode {
@@ -55,10 +54,6 @@ function Marks({ marks = {} }: { marks?: GuardRow['marks'][string] }): ReactNode
   );
 }
 
-function describeMean(seconds: number): string {
-  return seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
-}
-
 function Guards({
   group,
   columns,
@@ -89,7 +84,7 @@ function Guards({
             <td key={column.name}>{column.served && <Marks marks={own(marks, column.name)} />}</td>
           ))}
           <td className="text-right whitespace-nowrap text-muted tabular-nums">
-            {meanSeconds !== undefined && describeMean(meanSeconds)}
+            {meanSeconds !== undefined && describeSeconds(meanSeconds)}
           </td>
         </tr>
       ))}

@@ -3,6 +3,7 @@ import { AppLink } from '@/components/ui/AppLink';
 import type { NoticeProps } from '@/components/ui/Notice';
 import { Ago, Timestamp } from '@/components/ui/Time';
 import { TONE_CLASSES } from '@/components/ui/tones';
+import { listOf } from '@/lib/base/words';
 import { HeldLinkContext } from '@/lib/client/navigation';
 import { useClusters, useClusterStatus } from '@/lib/client/queries';
 import { links } from '@/lib/model/links/links';
@@ -18,10 +19,10 @@ function Banner({ tone, title, children }: Required<NoticeProps>): ReactNode {
 }
 
 function namesOf(inputs: readonly Input[]): string {
-  const names = inputs.map(({ resource }) => resource);
-  return names.length > 3
-    ? `${names.slice(0, 2).join(', ')} and ${names.length - 2} more`
-    : names.join(', ');
+  return listOf(
+    inputs.map(({ resource }) => resource),
+    3,
+  );
 }
 
 function SourceBanner({ source, complete, observedAt }: ClusterStatus): ReactNode {

@@ -1,11 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { Steps } from '@/components/incidents/Steps';
-import { NamespaceLink } from '@/components/namespaces/NamespaceLink';
+import { NamespaceList } from '@/components/namespaces/NamespaceLink';
 import { NameLink } from '@/components/ui/AppLink';
-import { Facts } from '@/components/ui/Facts';
+import { asName, Facts } from '@/components/ui/Facts';
 import { Notice } from '@/components/ui/Notice';
 import { ListSection, Section } from '@/components/ui/Page';
-import { ShortList } from '@/components/ui/ShortList';
 import { TeamRunbookLink } from '@/components/ui/TeamRunbookLink';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
 import { links } from '@/lib/model/links/links';
@@ -65,16 +64,10 @@ export function DiagnosisCard(diagnosis: Diagnosis): ReactNode {
             Webhook: webhook && <WebhookLink {...webhook} />,
             CRD: crd && <NameLink href={links.resource(crd)} name={crd} />,
             Policy: policy && <NameLink href={links.policy(policy)} name={policy} />,
-            Cause: <span className="name">{cause}</span>,
-            Detail: detail && <span className="name">{detail}</span>,
+            Cause: asName(cause),
+            Detail: asName(detail),
             Seen: count > 1 && `${count} times`,
-            In: namespaces.length > 0 && (
-              <ShortList
-                items={namespaces.map((name) => (
-                  <NamespaceLink key={name} name={name} />
-                ))}
-              />
-            ),
+            In: namespaces.length > 0 && <NamespaceList names={namespaces} />,
             Error: <span className="name text-muted">{quote}</span>,
           }}
         />

@@ -15,3 +15,8 @@ export function Facts({ items }: { items: Readonly<Record<string, ReactNode>> })
     </dl>
   );
 }
+
+/** An identifier or an expression. For no text it gives nothing, so that `Facts` leaves it out. */
+export function asName(text: string | undefined): ReactNode {
+  return text && <span className="name">{text}</span>;
+}

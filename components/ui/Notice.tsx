@@ -23,3 +23,14 @@ export function Notice({ tone, title, children }: NoticeProps): ReactNode {
     </p>
   );
 }
+
+export function Notices({
+  texts,
+  ...notice
+}: Omit<NoticeProps, 'children'> & { texts: readonly string[] }): ReactNode {
+  return texts.map((text) => (
+    <Notice key={text} {...notice}>
+      {text}
+    </Notice>
+  ));
+}

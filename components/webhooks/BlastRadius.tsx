@@ -1,15 +1,13 @@
 import type { ReactNode } from 'react';
-import { NamespaceLink } from '@/components/namespaces/NamespaceLink';
+import { NamespaceList } from '@/components/namespaces/NamespaceLink';
 import { ResourceList } from '@/components/resources/ResourceList';
 import { Facts } from '@/components/ui/Facts';
-import { ShortList } from '@/components/ui/ShortList';
 import type { WebhookDetails } from '@/lib/present/views/webhooks';
 
 function Namespaces({ names }: { names?: readonly string[] }): ReactNode {
   if (!names) return 'Unknown: the namespaces have not all been read.';
   if (names.length === 0) return 'No namespace matches its selector.';
-  const items = names.map((name) => <NamespaceLink key={name} name={name} />);
-  return <ShortList items={items} />;
+  return <NamespaceList names={names} />;
 }
 
 export function BlastRadius({

@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { HarmBars } from '@/components/incidents/HarmBars';
 import { AppLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
@@ -90,44 +90,32 @@ function Cells({ row, counting }: { row: GuardRow; counting: Counting }): ReactN
   );
 }
 
-function Member({ row, counting }: { row: GuardRow; counting: Counting }): ReactNode {
+function GuardName({ href, name, kind }: GuardRow): ReactNode {
   return (
-    <tr>
-      <td className="min-w-52 pl-8!">
-        <AppLink href={row.href} className="link name -my-0.5 inline-block py-0.5">
-          {row.name}
-        </AppLink>{' '}
-        <span className="text-xs text-muted">{row.kind}</span>
-      </td>
-      <Cells row={row} counting={counting} />
-    </tr>
+    <td className="min-w-52 pl-8!">
+      <AppLink href={href} className="link name -my-0.5 inline-block py-0.5">
+        {name}
+      </AppLink>{' '}
+      <span className="text-xs text-muted">{kind}</span>
+    </td>
   );
 }
 
-function Application({ row, counting }: { row: ApplicationRow; counting: Counting }): ReactNode {
-  const { id, name, status, members } = row;
+function ApplicationName({ id, name, status, members }: ApplicationRow): ReactNode {
   return (
-    <>
-      <tr>
-        <td>
-          <button
-            type="button"
-            aria-expanded={members !== undefined}
-            title={id}
-            onClick={() => toggleInUrl('open', id)}
-            className="group -my-1 flex items-center gap-2 py-1 text-left font-semibold whitespace-nowrap hover:underline"
-          >
-            <span className="size-1.5 shrink-0 rotate-45 border-t-[1.5px] border-r-[1.5px] text-muted group-aria-expanded:rotate-135" />
-            <span className={`size-2 shrink-0 rounded-full ${TONES[status.tone].dot}`} />
-            {name}
-          </button>
-        </td>
-        <Cells row={row} counting={counting} />
-      </tr>
-      {members?.map((member) => (
-        <Member key={member.href} row={member} counting={counting} />
-      ))}
-    </>
+    <td>
+      <button
+        type="button"
+        aria-expanded={members !== undefined}
+        title={id}
+        onClick={() => toggleInUrl('open', id)}
+        className="group -my-1 flex items-center gap-2 py-1 text-left font-semibold whitespace-nowrap hover:underline"
+      >
+        <span className="size-1.5 shrink-0 rotate-45 border-t-[1.5px] border-r-[1.5px] text-muted group-aria-expanded:rotate-135" />
+        <span className={`size-2 shrink-0 rounded-full ${TONES[status.tone].dot}`} />
+        {name}
+      </button>
+    </td>
   );
 }
 
@@ -140,6 +128,9 @@ interface Props {
 
 export function GuardTable({ label, rows, counting }: Props): ReactNode {
   const hasApplications = rows.some((row) => 'id' in row);
+  const unfolded = rows.flatMap<ApplicationRow | GuardRow>((row) =>
+    'id' in row ? [row, ...(row.members ?? [])] : row,
+  );
   return (
     <div className="space-y-2 [&_td]:px-2 [&_th]:px-2">
       <TableFrame label={label}>
@@ -160,14 +151,11 @@ export function GuardTable({ label, rows, counting }: Props): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <Fragment key={row.href}>
-              {'id' in row ? (
-                <Application row={row} counting={counting} />
-              ) : (
-                <Member row={row} counting={counting} />
-              )}
-            </Fragment>
+          {unfolded.map((row) => (
+            <tr key={'id' in row ? row.id : row.href}>
+              {'id' in row ? <ApplicationName {...row} /> : <GuardName {...row} />}
+              <Cells row={row} counting={counting} />
+            </tr>
           ))}
         </tbody>
       </TableFrame>

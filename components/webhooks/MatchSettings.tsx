@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Facts } from '@/components/ui/Facts';
+import { asName, Facts } from '@/components/ui/Facts';
 import { sentences } from '@/lib/base/words';
 import type { Rule, Webhook } from '@/lib/model/snapshot/snapshot';
 import type { WebhookDetails } from '@/lib/present/views/webhooks';
@@ -42,16 +42,8 @@ export function MatchSettings(settings: Props): ReactNode {
         rules: <Rules rules={rules} />,
         excludeResourceRules: excludeRules.length > 0 && <Rules rules={excludeRules} />,
         matchPolicy: settings.matchPolicy,
-        namespaceSelector: selectors.namespace ? (
-          <span className="name">{selectors.namespace}</span>
-        ) : (
-          'Every namespace'
-        ),
-        objectSelector: selectors.object ? (
-          <span className="name">{selectors.object}</span>
-        ) : (
-          'Every object'
-        ),
+        namespaceSelector: asName(selectors.namespace) || 'Every namespace',
+        objectSelector: asName(selectors.object) || 'Every object',
         matchConditions:
           matchConditions.length > 0 &&
           matchConditions.map(({ name, expression }) => (

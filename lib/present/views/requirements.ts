@@ -139,6 +139,9 @@ function exemptionsYaml(namespaces: readonly string[]): string | undefined {
 function suggestionIn(analysis: Analysis): RequirementsView['suggestion'] {
   try {
     const all = suggestionFor(analysis);
+    if (all.length === 0) {
+      return { problem: 'No validator that was read enforces on every version of a resource.' };
+    }
     const rankOf = ({ resources }: Requirement): number => Math.min(...resources.map(everydayRank));
     const first = all
       .toSorted((a, b) => rankOf(a) - rankOf(b) || b.resources.length - a.resources.length)
