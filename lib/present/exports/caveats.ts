@@ -6,6 +6,7 @@ import { fullTime } from '@/lib/base/time';
 import { listOf, sentences } from '@/lib/base/words';
 import type { Query } from '@/lib/model/links/links';
 import type { AsOf } from '@/lib/questions/changes/history';
+import { countBySeverity } from './wording';
 
 export interface ExportFilter {
   readonly parameters: Readonly<Record<string, string>>;
@@ -29,14 +30,7 @@ export function filteredReport(whole: Report, part: Report, query: Query): Expor
   const filter = filterOf(query);
   if (!filter) return part;
   const kept = new Set(part.findings);
-  const left = whole.findings.filter((finding) => !kept.has(finding) && !finding.accepted);
-  const countOf = (wanted: Severity): number =>
-    left.filter(({ severity }) => severity === wanted).length;
-  const omitted = {
-    critical: countOf('critical'),
-    warning: countOf('warning'),
-    info: countOf('info'),
-  };
+  const omitted = countBySeverity(whole.findings.filter((finding) => !kept.has(finding)));
   return { ...part, filter: { ...filter, omitted } };
 }
 

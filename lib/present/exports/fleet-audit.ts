@@ -1,13 +1,13 @@
 // The reports of several clusters, as one result.
 import type { Report } from '@/lib/analysis/report/report';
-import { unique } from '@/lib/base/collections';
 import { count, sentences } from '@/lib/base/words';
 import type { Exported } from './caveats';
-import { markdownText, printableJson } from './escape';
+import { printableJson } from './escape';
 import { REPORT_FORMATS } from './formats';
-import { fleetSarif } from './sarif';
+import { bullets } from './markdown-blocks';
+import { sarifOf } from './sarif';
 import { indent, render } from './text/layout';
-import { describeCounts } from './wording';
+import { describeCounts, describeUnevaluatedCount } from './wording';
 
 export interface ClusterAudit {
   readonly report: Exported<Report>;
@@ -17,10 +17,9 @@ export interface ClusterAudit {
 
 function summaryLines(audits: readonly ClusterAudit[]): string[] {
   return audits.map(({ report, problem }) => {
-    const checks = unique(report.notEvaluated.map(({ check }) => check)).length;
     const counts = sentences(
       `${describeCounts(report.findings)}.`,
-      checks > 0 && `${count(checks, 'check')} not fully evaluated.`,
+      describeUnevaluatedCount(report),
     );
     return `${report.cluster.id}: ${problem ? `NOT AUDITED. ${problem}` : counts}`;
   });
@@ -63,19 +62,15 @@ export const FLEET_AUDIT_FORMATS: Record<
   markdown: (audits) =>
     [
       `# Webhook audit of ${count(audits.length, 'cluster')}\n`,
-      summaryLines(audits)
-        .map((line) => `- ${markdownText(line)}\n`)
-        .join(''),
+      `${bullets(summaryLines(audits))}\n`,
       ...reportsOf(audits).map(REPORT_FORMATS.markdown),
     ].join('\n'),
+  // One run for all clusters, because GitHub takes only 20 in a file.
   sarif: (audits) =>
-    printableJson(
-      fleetSarif(
-        audits.map(brief),
-        audits.every(({ problem }) => !problem),
-      ),
-      2,
-    ),
+    sarifOf(audits.map(brief), {
+      isInFleet: true,
+      wereAllRead: audits.every(({ problem }) => !problem),
+    }),
   csv: (audits) =>
     audits
       .map((audit) => REPORT_FORMATS.csv(brief(audit)))

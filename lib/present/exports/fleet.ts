@@ -19,7 +19,7 @@ import { describeConfigError } from './caveats';
 import { csvOf } from './csv';
 import { markdownText, printableJson } from './escape';
 import * as markdown from './markdown-blocks';
-import { nameOf, render, section } from './text/layout';
+import { nameOf, render, sections } from './text/layout';
 import type { Section } from './wording';
 
 function findingLine(finding: FleetFinding): string {
@@ -84,7 +84,7 @@ function fleetText(fleet: Fleet): string {
   return render([
     `Fleet of ${count(fleet.clusters.length, 'cluster')}`,
     ...summaryOf(fleet),
-    ...partsOf(fleet, findingLine).flatMap(({ title, items }) => section(title, items)),
+    ...sections(partsOf(fleet, findingLine)),
   ]);
 }
 
@@ -95,9 +95,7 @@ function fleetMarkdown(fleet: Fleet): string {
   return markdown.render([
     `# Fleet of ${count(fleet.clusters.length, 'cluster')}`,
     ...summaryOf(fleet).map(markdownText),
-    ...partsOf(fleet, findingParagraph).flatMap(({ title, items }) =>
-      markdown.section(title, items),
-    ),
+    ...markdown.sections(partsOf(fleet, findingParagraph)),
     ...markdown.section('Clusters', verdicts),
   ]);
 }

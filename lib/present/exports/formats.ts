@@ -4,14 +4,14 @@ import { caveatsOf, type Exported } from './caveats';
 import { coverageCsv, reportCsv } from './csv';
 import { escapeControlsInJson, printable, printableJson } from './escape';
 import { reportMarkdown } from './markdown';
-import { reportSarif } from './sarif';
+import { sarifOf } from './sarif';
 import { reportText } from './text/report';
 
 export const REPORT_FORMATS = {
   text: (report) => [...caveatsOf(report).map(printable), reportText(report)].join('\n'),
   json: (report) => printableJson(report, 2),
   markdown: reportMarkdown,
-  sarif: (report) => printableJson(reportSarif(report), 2),
+  sarif: (report) => sarifOf([report]),
   csv: reportCsv,
 } satisfies Record<string, (report: Exported<Report>) => string>;
 

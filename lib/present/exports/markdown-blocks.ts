@@ -1,4 +1,5 @@
 import { markdownText } from './escape';
+import type { Section } from './wording';
 
 export type Blocks = readonly (string | false | undefined)[];
 
@@ -16,6 +17,10 @@ export function warnings(sentences: Blocks): Blocks {
 
 export function section(title: string, items: readonly string[], level = '##'): string[] {
   return items.length > 0 ? [`${level} ${title}`, bullets(items)] : [];
+}
+
+export function sections(list: readonly Section[]): string[] {
+  return list.flatMap(({ title, items }) => section(title, items));
 }
 
 export function table(columns: readonly string[], rows: readonly (readonly string[])[]): string {

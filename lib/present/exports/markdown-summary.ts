@@ -3,11 +3,16 @@ import { titleOfCheck } from '@/lib/analysis/checks/registry';
 import { callsForAction, SEVERITIES } from '@/lib/analysis/checks/severity';
 import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
-import { groupBy, unique } from '@/lib/base/collections';
+import { groupBy } from '@/lib/base/collections';
 import { capitalize, count, listOf, sentences } from '@/lib/base/words';
 import type { Exported } from './caveats';
 import { markdownText } from './escape';
-import { describeCounts } from './wording';
+import {
+  countBySeverity,
+  describeCounts,
+  describeUnevaluatedCount,
+  describeVerdictItem,
+} from './wording';
 
 const MAX_VERDICTS = 3;
 const MAX_TEAMS = 6;
@@ -34,24 +39,18 @@ function limited(lines: readonly string[], limit: number): string {
 /** Findings come worst first, so their teams do too. */
 function teamTable(findings: readonly Finding[]): string | undefined {
   if (!findings.some(({ team }) => team)) return undefined;
-  const teams = [...groupBy(findings, ({ team }) => team ?? 'No team')];
-  const rest = teams.length > MAX_TEAMS ? teams.splice(MAX_TEAMS - 1) : [];
-  const row = (name: string, own: readonly Finding[]): string[] => [
-    markdownText(name),
-    ...SEVERITIES.map((each) => String(own.filter(({ severity }) => severity === each).length)),
-  ];
+  const teams: [string, Finding[]][] = [...groupBy(findings, ({ team }) => team ?? 'No team')];
+  if (teams.length > MAX_TEAMS) {
+    const rest = teams.splice(MAX_TEAMS - 1);
+    teams.push([`${rest.length} others`, rest.flatMap(([, own]) => own)]);
+  }
   return [
     ['Team', ...SEVERITIES.map(capitalize)],
     ['---', ...SEVERITIES.map(() => '--:')],
-    ...teams.map(([name, own]) => row(name, own)),
-    ...(rest.length > 0
-      ? [
-          row(
-            `${rest.length} others`,
-            rest.flatMap(([, own]) => own),
-          ),
-        ]
-      : []),
+    ...teams.map(([name, own]) => [
+      markdownText(name),
+      ...SEVERITIES.map((severity) => countBySeverity(own)[severity]),
+    ]),
   ]
     .map((cells) => `| ${cells.join(' | ')} |`)
     .join('\n');
@@ -71,8 +70,8 @@ function titleLines(findings: readonly Finding[]): string[] {
 }
 
 export function summaryBlocks(report: Exported<Report>): (string | undefined)[] {
-  const { verdict, findings, notEvaluated, invalid = [], filter } = report;
-  const unevaluated = unique(notEvaluated.map(({ check }) => check)).length;
+  const { verdict, findings, invalid = [], filter } = report;
+
   return [
     sentences(
       `**${VERDICTS[verdict.state]}**`,
@@ -80,15 +79,12 @@ export function summaryBlocks(report: Exported<Report>): (string | undefined)[] 
       markdownText(verdict.message),
     ),
     limited(
-      verdict.items.map(({ title, incident }) => {
-        const thing = report.incidents.find(({ id }) => id === incident);
-        return markdownText(sentences(thing && `${thing.title} (${thing.cause}).`, `${title}.`));
-      }),
+      verdict.items.map((item) => markdownText(describeVerdictItem(item, report))),
       MAX_VERDICTS,
     ),
     sentences(
       `${describeCounts(findings)}${filter ? ' match the filter' : ''}.`,
-      unevaluated > 0 && `${count(unevaluated, 'check')} not fully evaluated.`,
+      describeUnevaluatedCount(report),
       invalid.length > 0 && `${count(invalid.length, 'manifest')} invalid, and not audited.`,
     ),
     teamTable(findings.filter(({ accepted }) => !accepted)),

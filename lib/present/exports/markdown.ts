@@ -7,14 +7,14 @@ import type { VersionRemoval } from '@/lib/questions/versions/removal';
 import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
 import { caveatsOf, type Exported } from './caveats';
 import { markdownBlock, markdownLink, markdownText } from './escape';
-import { bullets, render, section, warnings, type Blocks } from './markdown-blocks';
+import { bullets, render, section, sections, warnings, type Blocks } from './markdown-blocks';
 import { subjectNames, summaryBlocks } from './markdown-summary';
 import { removalPoints, removalTitle } from './version-removal';
 import { whatIfDiffSections } from './what-if';
 import {
+  closingSections,
   describeAcceptance,
   describeDiff,
-  describeNotEvaluated,
   describeSides,
   describeSource,
   laterSections,
@@ -29,10 +29,14 @@ function teamLine({ team, contact }: Finding): string | undefined {
   );
 }
 
+function commandBlocks({ run, undo }: { run: string; undo?: string }): Blocks {
+  return [markdownBlock(run, 'sh'), ...(undo ? ['To undo:', markdownBlock(undo, 'sh')] : [])];
+}
+
 function findingBlocks(finding: Finding): Blocks {
   const { id, severity, message, evidence, fix, accepted, location, link, runbook } = finding;
   const title = markdownText(`${titleOfCheck(finding.check)}: ${listOf(subjectNames([finding]))}`);
-  const advice = [fix.summary, fix.withheld, fix.risk, fix.revertedBy].filter(Boolean).join(' ');
+  const advice = sentences(fix.summary, fix.withheld, fix.risk, fix.revertedBy);
   return [
     `### ${capitalize(accepted ? 'accepted' : severity)}. ${title}`,
     markdownText(message),
@@ -44,11 +48,7 @@ function findingBlocks(finding: Finding): Blocks {
       `Finding id: ${id}`,
     ]),
     `**Fix.** ${markdownText(advice)}`,
-    ...(fix.commands ?? []).flatMap(({ run, undo }) => [
-      markdownBlock(run, 'sh'),
-      'To undo:',
-      markdownBlock(undo, 'sh'),
-    ]),
+    ...(fix.commands ?? []).flatMap(commandBlocks),
     fix.snippet && markdownBlock(fix.snippet.text, 'yaml'),
     runbook && markdownLink('Runbook', runbook),
     link.startsWith('http') ? markdownLink('Open in Hookscope', link) : undefined,
@@ -62,12 +62,7 @@ export function reportMarkdown(report: Exported<Report>): string {
     ...summaryBlocks(report),
     report.findings.length > 0 ? '## Findings' : undefined,
     ...report.findings.flatMap(findingBlocks),
-    ...section(
-      'Acceptances to tidy up',
-      report.staleAcceptances.map(({ message }) => message),
-    ),
-    ...section('Invalid, and not audited', report.invalid ?? []),
-    ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
+    ...sections(closingSections(report)),
   ]);
 }
 
@@ -79,10 +74,7 @@ function removalBlocks(removal: VersionRemoval): Blocks {
       `### ${index + 1}. ${markdownText(title)}`,
       markdownText(detail),
       ifSkipped && `**If skipped.** ${markdownText(ifSkipped)}`,
-      ...commands.flatMap(({ run, undo }) => [
-        markdownBlock(run, 'sh'),
-        ...(undo ? ['To undo:', markdownBlock(undo, 'sh')] : []),
-      ]),
+      ...commands.flatMap(commandBlocks),
     ]),
   ];
 }
@@ -93,12 +85,12 @@ export function diffMarkdown(diff: Diff): string {
     ...warnings([...caveatsOf(diff), ...diff.notes]),
     `${describeDiff(diff)}.`,
     ...diff.refusedRemovals.flatMap(removalBlocks),
-    ...newsSections(diff).flatMap(({ title, items }) => section(title, items)),
+    ...sections(newsSections(diff)),
     ...newAndWorse(diff.findings.new).flatMap(({ title, findings }) => [
       `## ${title}`,
       ...findings.flatMap(findingBlocks),
     ]),
-    ...laterSections(diff).flatMap(({ title, items }) => section(title, items)),
+    ...sections(laterSections(diff)),
   ]);
 }
 
@@ -107,6 +99,6 @@ export function whatIfMarkdown(result: WhatIfDiff): string {
     `# What if, on ${markdownText(describeSource(result.cluster))}`,
     markdownText(result.whatIf.message),
     ...(result.whatIf.version ? removalBlocks(result.whatIf.version) : []),
-    ...whatIfDiffSections(result).flatMap(({ title, items }) => section(title, items)),
+    ...sections(whatIfDiffSections(result)),
   ]);
 }

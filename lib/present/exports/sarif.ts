@@ -8,7 +8,7 @@ import type { Finding } from '@/lib/analysis/report/findings';
 import type { Report } from '@/lib/analysis/report/report';
 import { version } from '@/package.json';
 import { caveatsOf, type Exported } from './caveats';
-import { printable } from './escape';
+import { printable, printableJson } from './escape';
 import { describeAcceptance } from './wording';
 
 const LEVELS = { critical: 'error', warning: 'warning', info: 'note' } as const;
@@ -96,14 +96,14 @@ function notificationsOf(report: Exported<Report>, isInFleet: boolean): object[]
   ];
 }
 
-function sarifOf(
+export function sarifOf(
   reports: readonly Exported<Report>[],
   { isInFleet = false, wereAllRead = true } = {},
-): object {
+): string {
   const hasCrashed = reports.some(({ notEvaluated }) =>
     notEvaluated.some(({ crashed }) => crashed),
   );
-  return {
+  const log = {
     $schema:
       'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
     version: '2.1.0',
@@ -127,13 +127,5 @@ function sarifOf(
       },
     ],
   };
-}
-
-export function reportSarif(report: Exported<Report>): object {
-  return sarifOf([report]);
-}
-
-/** One run for all clusters, because GitHub takes only 20 in a file. */
-export function fleetSarif(reports: readonly Exported<Report>[], wereAllRead: boolean): object {
-  return sarifOf(reports, { isInFleet: true, wereAllRead });
+  return printableJson(log, 2);
 }

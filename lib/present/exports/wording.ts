@@ -1,8 +1,10 @@
 // Sentences that the text, Markdown and CSV forms share.
+import type { HeadlineItem } from '@/lib/analysis/report/headline';
+import type { Report } from '@/lib/analysis/report/report';
 import { groupBy } from '@/lib/base/collections';
-import { count, listOf } from '@/lib/base/words';
+import { count, listOf, sentences } from '@/lib/base/words';
 import type { NotEvaluated } from '@/lib/analysis/checks/run';
-import { SEVERITIES } from '@/lib/analysis/checks/severity';
+import { SEVERITIES, type Severity } from '@/lib/analysis/checks/severity';
 import type { Diff, NewFinding } from '@/lib/questions/diff/diff';
 import type { Envelope } from '@/lib/analysis/report/analysis';
 import type { Finding } from '@/lib/analysis/report/findings';
@@ -19,16 +21,33 @@ export function describeSource({ id, source, complete, observedAt }: Envelope['c
   return `${id} (${kind}, ${observedAt})`;
 }
 
+/** Accepted findings are left out. */
+export function countBySeverity(findings: readonly Finding[]): Record<Severity, number> {
+  const countOf = (wanted: Severity): number =>
+    findings.filter(({ severity, accepted }) => severity === wanted && !accepted).length;
+  return { critical: countOf('critical'), warning: countOf('warning'), info: countOf('info') };
+}
+
 export function describeCounts(findings: readonly Finding[]): string {
-  const open = findings.filter(({ accepted }) => !accepted);
-  const counts = SEVERITIES.map(
-    (severity) => `${open.filter((finding) => finding.severity === severity).length} ${severity}`,
-  );
-  const accepted = findings.length - open.length;
+  const open = countBySeverity(findings);
+  const accepted = findings.filter((finding) => finding.accepted).length;
+  const counts = SEVERITIES.map((severity) => `${open[severity]} ${severity}`);
   return [...counts, ...(accepted > 0 ? [`${accepted} accepted`] : [])].join(', ');
 }
 
-export function describeNotEvaluated(notEvaluated: readonly NotEvaluated[]): string[] {
+/** Empty if every check ran in full. */
+export function describeUnevaluatedCount({ notEvaluated }: Report): string {
+  const { size } = new Set(notEvaluated.map(({ check }) => check));
+  return size > 0 ? `${count(size, 'check')} not fully evaluated.` : '';
+}
+
+/** An item of the verdict, led by its incident. */
+export function describeVerdictItem({ title, incident }: HeadlineItem, report: Report): string {
+  const lead = report.incidents.find(({ id }) => id === incident);
+  return sentences(lead && `${lead.title} (${lead.cause}).`, `${title}.`);
+}
+
+function describeNotEvaluated(notEvaluated: readonly NotEvaluated[]): string[] {
   return [...groupBy(notEvaluated, ({ reason }) => reason)].map(([reason, alike]) => {
     const checks = alike.map(({ check }) => check);
     return `${listOf(checks, Infinity)}: ${reason}`;
@@ -63,9 +82,9 @@ export function describeSides({ before, cluster }: Diff): string {
 }
 
 /** A diff's new findings, apart from those that were firing already. Empty groups are left out. */
-export function newAndWorse<Each extends Pick<NewFinding, 'wasFiring'>>(
-  findings: readonly Each[],
-): { title: string; findings: Each[] }[] {
+export function newAndWorse(
+  findings: readonly NewFinding[],
+): { title: string; findings: NewFinding[] }[] {
   return [
     { title: 'New findings', findings: findings.filter(({ wasFiring }) => !wasFiring) },
     { title: 'Findings that get worse', findings: findings.filter(({ wasFiring }) => wasFiring) },
@@ -90,6 +109,19 @@ export function describeDiff({ news, leftOut, findings }: Diff): string {
 export interface Section {
   readonly title: string;
   readonly items: readonly string[];
+}
+
+/** The sections of a report that follow its findings. */
+export function closingSections({
+  staleAcceptances,
+  invalid = [],
+  notEvaluated,
+}: Report): Section[] {
+  return [
+    { title: 'Acceptances to tidy up', items: staleAcceptances.map(({ message }) => message) },
+    { title: 'Invalid, and not audited', items: invalid },
+    { title: 'Not evaluated', items: describeNotEvaluated(notEvaluated) },
+  ];
 }
 
 const NEWS_TITLES = {

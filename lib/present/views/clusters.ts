@@ -6,6 +6,7 @@ import { incidentsOf, type Incident } from '@/lib/analysis/report/incidents';
 import { unique } from '@/lib/base/collections';
 import { CONFIGURATION_INPUTS, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
+import { countBySeverity } from '@/lib/present/exports/wording';
 
 export type ClusterStatus = Envelope['cluster'] & {
   /** The worst state among the inputs that an audit needs. */
@@ -42,10 +43,7 @@ function stateOf({ inputs }: Snapshot): ClusterStatus['state'] {
   );
 }
 
-const hasConfigurations = (snapshot: Snapshot): boolean =>
-  unknownInputs(snapshot, CONFIGURATION_INPUTS).length === 0;
-
-function statusOf(analysis: Analysis): ClusterStatus {
+export function clusterStatus(analysis: Analysis): ClusterStatus {
   const { snapshot, settings } = analysis;
   const status = {
     ...envelopeOf(snapshot).cluster,
@@ -54,10 +52,9 @@ function statusOf(analysis: Analysis): ClusterStatus {
     configError:
       settings.configError && `The last good version stays in use. ${settings.configError}`,
   };
-  if (!hasConfigurations(snapshot)) return status;
+  if (unknownInputs(snapshot, CONFIGURATION_INPUTS).length > 0) return status;
   const { findings, notEvaluated } = auditOf(analysis);
-  const open = (severity: Severity): number =>
-    findings.filter((each) => each.severity === severity && !each.accepted).length;
+
   const incidents = incidentsOf(analysis);
   const [worst] = incidents;
   return {
@@ -68,7 +65,7 @@ function statusOf(analysis: Analysis): ClusterStatus {
     configError:
       status.configError ?? notEvaluated.find(({ misconfigured }) => misconfigured)?.reason,
     webhooks: snapshot.webhooks.length,
-    findings: { critical: open('critical'), warning: open('warning'), info: open('info') },
+    findings: countBySeverity(findings),
     acceptedCritical: findings.filter((each) => each.severity === 'critical' && each.accepted)
       .length,
     notEvaluated: unique(notEvaluated.map(({ check }) => check)).length,
@@ -76,5 +73,5 @@ function statusOf(analysis: Analysis): ClusterStatus {
 }
 
 export function clustersDocument(analyses: readonly Analysis[]): ClustersDocument {
-  return { schemaVersion: 1, clusters: analyses.map(statusOf) };
+  return { schemaVersion: 1, clusters: analyses.map(clusterStatus) };
 }

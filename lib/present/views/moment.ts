@@ -1,9 +1,9 @@
 import type { AsOf } from '@/lib/questions/changes/history';
-import { clustersDocument, type ClusterStatus } from './clusters';
+import { clusterStatus, type ClusterStatus } from './clusters';
 import { defineView } from './view';
 
 export interface MomentView {
-  readonly status?: ClusterStatus;
+  readonly status: ClusterStatus;
   readonly asOf?: AsOf;
 }
 
@@ -12,6 +12,6 @@ export const momentView = defineView({
   parameters: {},
   needsAnyOf: [],
   build({ analysis, asOf }): MomentView {
-    return { status: clustersDocument([analysis]).clusters[0], asOf };
+    return { status: clusterStatus(analysis), asOf };
   },
 });

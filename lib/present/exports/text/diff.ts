@@ -8,7 +8,7 @@ import {
 } from '@/lib/present/exports/wording';
 import type { Diff } from '@/lib/questions/diff/diff';
 import { findingLines } from './findings';
-import { render, section } from './layout';
+import { render, section, sections } from './layout';
 import { removalLines } from './version-removal';
 
 export function diffText(diff: Diff): string {
@@ -16,11 +16,11 @@ export function diffText(diff: Diff): string {
     `Changes ${describeSides(diff)}`,
     ...section('Notes', [...caveatsOf(diff), ...diff.notes]),
     ...diff.refusedRemovals.flatMap(removalLines),
-    ...newsSections(diff).flatMap(({ title, items }) => section(title, items)),
+    ...sections(newsSections(diff)),
     ...newAndWorse(diff.findings.new).flatMap(({ title, findings }) =>
       section(title, findings.flatMap(findingLines).slice(1)),
     ),
-    ...laterSections(diff).flatMap(({ title, items }) => section(title, items)),
+    ...sections(laterSections(diff)),
     '',
     `${describeDiff(diff)}.`,
   ]);

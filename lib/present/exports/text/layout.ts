@@ -1,5 +1,6 @@
 import { printable } from '@/lib/present/exports/escape';
 import type { WebhookRef } from '@/lib/model/snapshot/snapshot';
+import type { Section } from '@/lib/present/exports/wording';
 
 /** Lines that do not apply are left as false or undefined. */
 export type Lines = readonly (string | false | undefined)[];
@@ -18,6 +19,10 @@ export function indent(lines: Lines): Lines {
 
 export function section(title: string, lines: Lines): Lines {
   return lines.some(Boolean) ? ['', title, ...indent(lines)] : [];
+}
+
+export function sections(list: readonly Section[]): Lines {
+  return list.flatMap(({ title, items }) => section(title, items));
 }
 
 export function labelled(label: string, text: string | undefined): Lines {

@@ -1,12 +1,14 @@
 import type { Report, ReportedIncident } from '@/lib/analysis/report/report';
-import { count } from '@/lib/base/words';
+import { count, sentences } from '@/lib/base/words';
 import {
+  closingSections,
   describeCounts,
-  describeNotEvaluated,
   describeSource,
+  describeUnevaluatedCount,
+  describeVerdictItem,
 } from '@/lib/present/exports/wording';
 import { findingLines, fixLines } from './findings';
-import { render, section, type Lines } from './layout';
+import { render, section, sections, type Lines } from './layout';
 
 /** The safest step that lets requests through, unless a filter hides all the incident's findings. */
 function mitigationLines({ title, steps, findings }: ReportedIncident, report: Report): Lines {
@@ -16,25 +18,18 @@ function mitigationLines({ title, steps, findings }: ReportedIncident, report: R
 }
 
 export function reportText(report: Report): string {
-  const unevaluated = new Set(report.notEvaluated.map(({ check }) => check)).size;
+  const counts = `${count(report.webhooks.length, 'webhook')}: ${describeCounts(report.findings)}.`;
   return render([
     `Audit of ${describeSource(report.cluster)}`,
-    ...report.verdict.items.map(({ severity, title, incident }) => {
-      const thing = report.incidents.find(({ id }) => id === incident);
-      const lead = thing ? `${thing.title} (${thing.cause}). ` : '';
-      return `${severity === 'critical' ? 'FAILING' : 'WARNING'}: ${lead}${title}.`;
-    }),
+    ...report.verdict.items.map(
+      (item) =>
+        `${item.severity === 'critical' ? 'FAILING' : 'WARNING'}: ${describeVerdictItem(item, report)}`,
+    ),
     report.verdict.message || false,
     ...report.incidents.flatMap((each) => mitigationLines(each, report)),
     ...report.findings.flatMap(findingLines),
-    ...section(
-      'Acceptances to tidy up',
-      report.staleAcceptances.map(({ message }) => message),
-    ),
-    ...section('Invalid, and not audited', report.invalid ?? []),
-    ...section('Not evaluated', describeNotEvaluated(report.notEvaluated)),
+    ...sections(closingSections(report)),
     '',
-    `${count(report.webhooks.length, 'webhook')}: ${describeCounts(report.findings)}.` +
-      (unevaluated > 0 ? ` ${count(unevaluated, 'check')} not fully evaluated.` : ''),
+    sentences(counts, describeUnevaluatedCount(report)),
   ]);
 }

@@ -1,7 +1,7 @@
 import { whatIfDiffSections } from '@/lib/present/exports/what-if';
 import { describeSource } from '@/lib/present/exports/wording';
 import type { WhatIfDiff } from '@/lib/questions/what-if/what-if';
-import { render, section } from './layout';
+import { render, sections } from './layout';
 import { removalLines } from './version-removal';
 
 export function whatIfText(result: WhatIfDiff): string {
@@ -9,6 +9,6 @@ export function whatIfText(result: WhatIfDiff): string {
     `What if, on ${describeSource(result.cluster)}`,
     result.whatIf.message,
     ...(result.whatIf.version ? removalLines(result.whatIf.version) : []),
-    ...whatIfDiffSections(result).flatMap(({ title, items }) => section(title, items)),
+    ...sections(whatIfDiffSections(result)),
   ]);
 }
