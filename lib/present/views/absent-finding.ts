@@ -11,7 +11,6 @@ import { auditOf, checkIdOf, wasEvaluated, type Finding } from '@/lib/analysis/r
 import { haveSameItems } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { fullTime } from '@/lib/base/time';
-import { nearMatches } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { INJECT_CA_FROM } from '@/lib/model/snapshot/objects';
 import {
@@ -23,7 +22,7 @@ import {
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
 import type { ClusterHistory } from '@/lib/questions/changes/history';
-import type { Missing } from './missing';
+import { suggestSimilar, type Missing } from './missing';
 import type { ViewContext } from './view';
 
 /** Its ids name a domain and a field. */
@@ -147,14 +146,13 @@ export function absentFinding(id: string, context: ViewContext): Missing {
   const check = findCheck(checkIdOf(id));
   const hasEnded = endOf(id, history) !== undefined;
   const firing = auditOf(analysis).findings.map((each) => each.id);
-  const similar = hasEnded ? [] : nearMatches(id, firing);
+
   return {
     ...explainAbsence(id, context),
     suggestions: [
-      ...similar.map((label) => ({ label, href: links.finding(label) })),
       ...(hasEnded
         ? [{ label: 'What changed', href: links.changes({ last: 'all', subject: id }) }]
-        : []),
+        : suggestSimilar(id, firing, links.finding)),
       ...(check ? [{ label: `Runbook: ${check.id}`, href: links.check(check.id) }] : []),
     ],
   };

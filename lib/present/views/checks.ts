@@ -3,12 +3,11 @@ import { CHECKS, findCheck } from '@/lib/analysis/checks/registry';
 import type { Severity } from '@/lib/analysis/checks/severity';
 import { auditOf } from '@/lib/analysis/report/findings';
 import { own } from '@/lib/base/collections';
-import { nearMatches } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import { toYaml } from '@/lib/present/exports/yaml';
 import { summarize, type FindingSummary } from './finding-summary';
-import type { Missing } from './missing';
+import { suggestSimilar, type Missing } from './missing';
 import { subjectName } from './parameters';
 import { defineView } from './view';
 
@@ -20,7 +19,7 @@ export interface CheckLine extends Pick<Check, 'id' | 'family' | 'title'> {
   readonly evaluated: 'fully' | 'partly' | 'not';
 }
 
-export interface CheckView extends Pick<Check, 'id' | 'family' | 'title' | 'runbook'> {
+export interface CheckView extends Pick<Check, 'id' | 'title' | 'runbook'> {
   readonly findings: readonly FindingSummary[];
   readonly notEvaluated: readonly string[];
   readonly teamRunbook?: string;
@@ -62,24 +61,20 @@ export const checkView = defineView({
   build({ analysis }, { id }): CheckView | Missing {
     const check = findCheck(id);
     if (!check) {
-      const similar = nearMatches(
-        id,
-        CHECKS.map((each) => each.id),
-      );
+      const ids = CHECKS.map((each) => each.id);
       return {
         missing: 'No such check',
         explanation: `This release of Hookscope has no check called "${id}".`,
         suggestions: [
-          ...similar.map((label) => ({ label, href: links.check(label) })),
+          ...suggestSimilar(id, ids, links.check),
           { label: 'All checks', href: links.checks() },
         ],
       };
     }
     const { findings, notEvaluated } = auditOf(analysis);
-    const { family, title, runbook, example } = check;
+    const { title, runbook, example } = check;
     return {
       id,
-      family,
       title,
       runbook,
       findings: findings.filter((finding) => finding.check === id).map(summarize),

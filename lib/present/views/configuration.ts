@@ -8,12 +8,7 @@ import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
 import { lookup } from '@/lib/model/snapshot/lookup';
-import {
-  unknownInputs,
-  type Configuration,
-  type Snapshot,
-  type WebhookType,
-} from '@/lib/model/snapshot/snapshot';
+import { unknownInputs, type Configuration, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { toYaml } from '@/lib/present/exports/yaml';
 import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
 import { summarize, type FindingSummary } from './finding-summary';
@@ -29,7 +24,6 @@ export interface ManagerView extends Omit<FieldManager, 'fields'> {
 }
 
 export interface ConfigurationView {
-  readonly type: WebhookType;
   readonly name: string;
   readonly kind: string;
   readonly createdAt?: string;
@@ -89,7 +83,6 @@ export const configurationView = defineView({
     const findings = findingsOnObject(analysis, object.kind, name);
     const isAboutOwnership = flagFilter('ownership');
     return {
-      type: configuration.type,
       name,
       kind: object.kind,
       createdAt: object.metadata.creationTimestamp,

@@ -60,10 +60,8 @@ const DOWNLOADS: Readonly<Record<string, Download>> = {
     own(REPORT_FORMATS, format)?.(exportedFindings(context, query)),
   'matrix-findings'(context, query, format) {
     const { findings } = matrixContents(context.analysis, parseParameters(MATRIX_FILTERS, query));
-    return own(
-      REPORT_FORMATS,
-      format,
-    )?.(reportWith(context, findings, given(query, MATRIX_FILTERS)));
+    const report = reportWith(context, findings, given(query, MATRIX_FILTERS));
+    return own(REPORT_FORMATS, format)?.(report);
   },
   coverage({ analysis, asOf }, query, format) {
     const { namespace } = query;

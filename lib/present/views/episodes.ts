@@ -26,15 +26,9 @@ export interface FindingRecord {
 
 const [MAX_EPISODES, MAX_OCCURRENCES] = [10, 20];
 
-export function durationOf(
-  {
-    from,
-    until,
-    unseenSince,
-    beganUnseen,
-  }: Pick<Episode, 'from' | 'until' | 'unseenSince' | 'beganUnseen'>,
-  now: string,
-): string {
+type Span = Pick<Episode, 'from' | 'until' | 'unseenSince' | 'beganUnseen'>;
+
+export function durationOf({ from, until, unseenSince, beganUnseen }: Span, now: string): string {
   const duration = describeDuration(Date.parse(unseenSince ?? until ?? now) - Date.parse(from));
   return beganUnseen || unseenSince ? `at least ${duration}` : duration;
 }

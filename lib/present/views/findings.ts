@@ -109,7 +109,7 @@ export const findingsView = defineView({
     return {
       groups: findingGroups(analysis, filterFindings(analysis, filters)),
       total: findings.length,
-      checks: [...groupBy(findings, ({ check }) => check).keys()].sort(),
+      checks: unique(findings.map(({ check }) => check)).sort(),
       teams: unique(findings.flatMap(({ team }) => team ?? [])).sort(),
       applications: unique(
         findings.flatMap((each) => applicationsBehind(analysis.snapshot, each)),

@@ -32,7 +32,7 @@ import { denialJumpOf, describeDenialJump } from '@/lib/questions/traffic/denial
 import type { Figures } from '@/lib/questions/traffic/measures';
 import { figuresFor, trafficOf, type Counted } from '@/lib/questions/traffic/traffic';
 import { findingsOnObject } from './findings';
-import { describeGuarded, guardsEverything, resourcesNamedBy } from './guarded';
+import { describeGuarded, reachesNamespaces } from './guarded';
 import { findingsOnPolicy, knowsBindings } from './policies';
 import { harmPlotOf, type HarmPlot } from './traffic-plots';
 
@@ -125,10 +125,7 @@ function statusOf(analysis: Analysis, callee: Callee): Status {
 function describeNamespaces(snapshot: Snapshot, callees: readonly Callee[]): string | undefined {
   const total = namespaceCount(snapshot);
   const guards = callees
-    .filter(
-      (each) =>
-        guardsEverything(each) || resourcesNamedBy(snapshot, each).some((api) => api.namespaced),
-    )
+    .filter((each) => reachesNamespaces(snapshot, each))
     .flatMap((each) => ('rules' in each ? guardsOfCallee(each) : { namespaceSelector: {} }));
   if (!total || guards.length === 0) return undefined;
   const { length } = namespacesOfAny(snapshot, guards);

@@ -1,12 +1,14 @@
 import { isCatchAll } from '@/lib/analysis/admission/candidates';
+import { describeSelector } from '@/lib/analysis/admission/labels';
+import { describeNamespaceSelector } from '@/lib/analysis/admission/selector-words';
 import { isPolicy, isWebhook, type Callee } from '@/lib/analysis/calls/callee';
 import { namedResources } from '@/lib/analysis/checks/subjects';
 import { policyReachOf } from '@/lib/analysis/coverage/policy-reach';
 import { everydayFirst } from '@/lib/analysis/outcome/affected';
 import { unique } from '@/lib/base/collections';
-import type { ApiResource, Snapshot } from '@/lib/model/snapshot/snapshot';
+import type { ApiResource, Criteria, Snapshot } from '@/lib/model/snapshot/snapshot';
 
-export function guardsEverything(callee: Callee): boolean {
+function guardsEverything(callee: Callee): boolean {
   return 'rules' in callee && callee.rules.some(isCatchAll);
 }
 
@@ -16,6 +18,13 @@ export function resourcesNamedBy(snapshot: Snapshot, callee: Callee): readonly A
   if (!isPolicy(callee)) return [callee];
   if (guardsEverything(callee)) return [];
   return unique(policyReachOf(snapshot, callee).map(({ cell }) => cell.target.api));
+}
+
+/** Whether it guards any namespaced resource. */
+export function reachesNamespaces(snapshot: Snapshot, callee: Callee): boolean {
+  return (
+    guardsEverything(callee) || resourcesNamedBy(snapshot, callee).some((api) => api.namespaced)
+  );
 }
 
 const MAX_PAIR_LENGTH = 24;
@@ -32,4 +41,14 @@ export function describeGuarded(snapshot: Snapshot, callees: readonly Callee[]):
   if (callees.some(guardsEverything)) return 'every resource';
   const named = callees.flatMap((callee) => resourcesNamedBy(snapshot, callee));
   return summarizeResources(named.map(({ name }) => name)) || 'nothing';
+}
+
+/** In words. Empty for one that selects everything. */
+export type Selectors = Readonly<Record<'namespace' | 'object', string>>;
+
+export function selectorsOf({ namespaceSelector, objectSelector }: Criteria): Selectors {
+  return {
+    namespace: describeNamespaceSelector(namespaceSelector),
+    object: describeSelector(objectSelector),
+  };
 }

@@ -124,19 +124,8 @@ function describeWrite({ at, kind, name, manager }: Write): string {
 }
 
 function outageItem(occurrence: Occurrence, history: ClusterHistory): string {
-  const outage = outageView(occurrence, history.now);
-  const {
-    title,
-    severity,
-    from,
-    until,
-    duration,
-    effect,
-    cause,
-    team,
-    calls,
-    blocked = 0,
-  } = outage;
+  const { title, severity, from, until, duration, ...outage } = outageView(occurrence, history.now);
+  const { effect, cause, team, calls, blocked = 0, flapping } = outage;
   const end = until ? `to ${fullTime(until)}` : 'and not seen to end';
   const listed = (label: string, changes: readonly ChangeEntry[]): string[] =>
     changes
@@ -154,7 +143,7 @@ function outageItem(occurrence: Occurrence, history: ClusterHistory): string {
     calls && `${calls}.`,
     blocked > 0 && `${count(blocked, 'object was', 'objects were')} blocked.`,
     team && `Team: ${team}.`,
-    outage.flapping,
+    flapping,
   );
   return item(
     `**${markdownText(title)}** (${severity}): ${duration}, from ${fullTime(from)} ${end}.`,

@@ -1,3 +1,4 @@
+import { nearMatches } from '@/lib/base/words';
 import type { FindingRecord } from './episodes';
 import type { FindingSummary } from './finding-summary';
 
@@ -15,6 +16,15 @@ export interface Missing {
   readonly firing?: readonly FindingSummary[];
   /** For a finding that has fired before. */
   readonly record?: FindingRecord;
+}
+
+/** Links to what someone who asked for `wanted` may have meant. */
+export function suggestSimilar(
+  wanted: string,
+  names: Iterable<string>,
+  linkTo: (name: string) => string,
+): Suggestion[] {
+  return nearMatches(wanted, names).map((label) => ({ label, href: linkTo(label) }));
 }
 
 export function isMissing<View extends object>(view: View | Missing): view is Missing {

@@ -12,7 +12,7 @@ import { applicationOfCallee, type Application } from '@/lib/analysis/calls/appl
 import { incidentsOf } from '@/lib/analysis/report/incidents';
 import { groupBy, sortBy, unique, uniqueBy } from '@/lib/base/collections';
 import { HOUR_MS, MINUTE_MS, timeText } from '@/lib/base/time';
-import { listOf, nearMatches, sentences } from '@/lib/base/words';
+import { listOf, sentences } from '@/lib/base/words';
 import { admissionErrorOf } from '@/lib/model/inputs/event-sampling';
 import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
@@ -21,8 +21,8 @@ import { lookup } from '@/lib/model/snapshot/lookup';
 import { NAMESPACE_NAME_LABEL, type Labels } from '@/lib/model/snapshot/objects';
 import { unknownInputs, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import { targetView, type TargetView } from './chain';
-import { describeGuarded, guardsEverything, resourcesNamedBy } from './guarded';
-import type { Missing } from './missing';
+import { describeGuarded, reachesNamespaces } from './guarded';
+import { suggestSimilar, type Missing } from './missing';
 import { subjectName } from './parameters';
 import { incidentRows, type IncidentRow } from './verdict';
 import { defineView } from './view';
@@ -73,10 +73,7 @@ function guardsIn(
   labels: Labels,
 ): Pick<NamespaceView, 'guards' | 'exemptions'> {
   const all = guardsOf(snapshot).filter(
-    ({ enforces, subject }) =>
-      enforces &&
-      (guardsEverything(subject) ||
-        resourcesNamedBy(snapshot, subject).some((api) => api.namespaced)),
+    ({ enforces, subject }) => enforces && reachesNamespaces(snapshot, subject),
   );
   const reasonOf = (guard: Guard): string | undefined =>
     whyLeftOut(guard.namespaceSelector, labels);
@@ -135,10 +132,7 @@ function missingNamespace(snapshot: Snapshot, name: string): Missing {
   return {
     missing: unread ? 'Namespace not known' : 'No such namespace',
     explanation: unread || `There is no namespace called "${name}" here now.`,
-    suggestions: nearMatches(name, lookup(snapshot).namespaces.keys()).map((label) => ({
-      label,
-      href: links.namespace(label),
-    })),
+    suggestions: suggestSimilar(name, lookup(snapshot).namespaces.keys(), links.namespace),
   };
 }
 

@@ -1,6 +1,5 @@
 import { countersOfGuard, policyGuards, type PolicyGuard } from '@/lib/analysis/admission/guards';
 import { describeSelector, selectsEverything } from '@/lib/analysis/admission/labels';
-import { describeNamespaceSelector } from '@/lib/analysis/admission/selector-words';
 import { describeCallState } from '@/lib/analysis/calls/describe';
 import { namespacesOf, resourcesOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
 import { policyReachOf } from '@/lib/analysis/coverage/policy-reach';
@@ -20,7 +19,6 @@ import {
   refOf,
   unknownInputs,
   webhookKey,
-  type Criteria,
   type Policy,
   type Snapshot,
   type Webhook,
@@ -29,15 +27,11 @@ import {
 import { migrationOf, type Migration } from '@/lib/questions/migration/migration';
 import { countingOf } from '@/lib/questions/traffic/counting';
 import { summarize, type FindingSummary } from './finding-summary';
+import { selectorsOf, type Selectors } from './guarded';
 import type { Missing } from './missing';
 import { optionalText, subjectName, typesFor, webhookType } from './parameters';
 import { findingsOnPolicy, knowsBindings } from './policies';
 import { defineView } from './view';
-
-interface Selectors {
-  readonly namespace: string;
-  readonly object: string;
-}
 
 /** Failed validations, by what the binding did about them. */
 export interface FailedValidations {
@@ -91,13 +85,6 @@ export interface PolicyView {
 }
 
 const NAMED_NAMESPACES = 12;
-
-function selectorsOf({ namespaceSelector, objectSelector }: Criteria): Selectors {
-  return {
-    namespace: describeNamespaceSelector(namespaceSelector),
-    object: describeSelector(objectSelector),
-  };
-}
 
 function describeNamespaces(snapshot: Snapshot, guard: PolicyGuard): string {
   if (selectsEverything(guard.namespaceSelector)) return 'Every namespace';

@@ -14,7 +14,6 @@ import { NAMESPACE_STATES, type NamespaceState } from '@/lib/analysis/requiremen
 import type { Bypass } from '@/lib/analysis/requirements/bypasses';
 import { groupBy, sortBy, sumOf } from '@/lib/base/collections';
 import { isUserError } from '@/lib/base/errors';
-import { nearMatches } from '@/lib/base/words';
 import type { Requirement } from '@/lib/model/config/config';
 import { links } from '@/lib/model/links/links';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
@@ -26,7 +25,7 @@ import {
   describeTally,
 } from '@/lib/present/exports/requirements/wording';
 import { toYaml } from '@/lib/present/exports/yaml';
-import type { Missing } from './missing';
+import { suggestSimilar, type Missing } from './missing';
 import { searchText, subjectName } from './parameters';
 import { readPastedName } from './pasted-name';
 import { defineView } from './view';
@@ -188,15 +187,12 @@ export const requirementView = defineView({
     const { requirements } = requirementsDocument(analysis);
     const result = requirements.find((each) => each.name === name);
     if (!result) {
-      const similar = nearMatches(
-        name,
-        requirements.map((each) => each.name),
-      );
+      const names = requirements.map((each) => each.name);
       return {
         missing: 'No such requirement',
         explanation: `This Hookscope has no requirement called "${name}".`,
         suggestions: [
-          ...similar.map((label) => ({ label, href: links.requirement(label) })),
+          ...suggestSimilar(name, names, links.requirement),
           { label: 'All requirements', href: links.requirements() },
         ],
       };

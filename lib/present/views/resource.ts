@@ -39,11 +39,11 @@ export interface ResourceView extends Pick<
   readonly conversion?: Conversion;
   readonly targets: readonly TargetView[];
   readonly findings: readonly FindingView[];
-  /** Those of the cluster, to choose from. */
-  readonly namespaces: NamespaceChoices;
 }
 
 export interface ResourcePageView extends ResourceView {
+  /** Those of the cluster, to choose from. */
+  readonly namespaces: NamespaceChoices;
   readonly table: VersionTable;
   /** For the chosen version, or else for each but the storage version. */
   readonly removals: readonly VersionRemoval[];
@@ -120,7 +120,6 @@ function describeResource(analysis: Analysis, selection: Selection): ResourceVie
     conversion: conversionOf(snapshot, api),
     targets: targets.sort((a, b) => versions.indexOf(a.version) - versions.indexOf(b.version)),
     findings: findingsOnResource(analysis, api.name).map((each) => findingDetails(analysis, each)),
-    namespaces: namespaceChoices(snapshot, namespace),
   };
 }
 
@@ -139,7 +138,12 @@ export const resourceView = defineView({
     const removals = hasSeveralVersions(api)
       ? asked.map(({ name }) => removalOf(analysis, api, name))
       : [];
-    return { ...view, table, removals };
+    return {
+      ...view,
+      namespaces: namespaceChoices(snapshot, selection.namespace),
+      table,
+      removals,
+    };
   },
 });
 

@@ -54,7 +54,7 @@ type Views = typeof VIEWS;
 
 export type ViewName = keyof Views;
 export type ViewParameters<Name extends ViewName> = z.input<z.ZodObject<Views[Name]['parameters']>>;
-export type ViewResult<Name extends ViewName> = Awaited<ReturnType<Views[Name]['build']>>;
+export type ViewResult<Name extends ViewName> = ReturnType<Views[Name]['build']>;
 export type ParameterNames = Readonly<Record<ViewName, readonly string[]>>;
 
 export const PARAMETER_NAMES = Object.fromEntries(

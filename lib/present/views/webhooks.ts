@@ -1,5 +1,3 @@
-import { describeSelector } from '@/lib/analysis/admission/labels';
-import { describeNamespaceSelector } from '@/lib/analysis/admission/selector-words';
 import { countedAs } from '@/lib/analysis/calls/callee';
 import { blastRadiusOf, type BlastRadius } from '@/lib/analysis/coverage/blast-radius';
 import { healthOf, type Health } from '@/lib/analysis/health/backend';
@@ -8,8 +6,7 @@ import { workloadsBehind } from '@/lib/analysis/health/workloads';
 import { installersOf } from '@/lib/analysis/ownership/installers';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { reportedWebhook, type ReportedWebhook } from '@/lib/analysis/report/report';
-import { own, unique } from '@/lib/base/collections';
-import { nearMatches } from '@/lib/base/words';
+import { own } from '@/lib/base/collections';
 import { links } from '@/lib/model/links/links';
 import { describeUnknownInputs } from '@/lib/model/snapshot/input-messages';
 import { CONFIGURATION_INPUTS } from '@/lib/model/snapshot/inputs';
@@ -19,7 +16,8 @@ import { countingOf, type Counting } from '@/lib/questions/traffic/counting';
 import { trafficOf, type Calls } from '@/lib/questions/traffic/traffic';
 import { summarize, type FindingSummary } from './finding-summary';
 import { findingsOnCallee } from './guard-rows';
-import type { Missing } from './missing';
+import { selectorsOf, type Selectors } from './guarded';
+import { suggestSimilar, type Missing } from './missing';
 import { optionalText, subjectName, typesFor, webhookType } from './parameters';
 import { plotsOf, type Plots } from './traffic-plots';
 import { defineView } from './view';
@@ -27,7 +25,7 @@ import { defineView } from './view';
 export interface WebhookDetails extends ReportedWebhook, Calls {
   readonly plots: Plots;
   readonly counting: Counting;
-  readonly selectors: { readonly namespace: string; readonly object: string };
+  readonly selectors: Selectors;
   readonly endpoints: Health['endpoints'];
   readonly workloads: readonly string[];
   readonly isBundleRedacted: boolean;
@@ -53,10 +51,7 @@ function detailsOf(analysis: Analysis, webhook: Webhook): WebhookDetails {
     ...trafficOf(snapshot, webhook),
     plots: plotsOf(snapshot.traffic, countedAs(webhook), PLOT_SLOTS),
     counting: countingOf(snapshot),
-    selectors: {
-      namespace: describeNamespaceSelector(webhook.namespaceSelector),
-      object: describeSelector(webhook.objectSelector),
-    },
+    selectors: selectorsOf(webhook),
     endpoints: healthOf(snapshot, webhook.backend).endpoints,
     workloads: workloadsBehind(snapshot, webhook.backend).map(
       ({ kind, metadata }) => `${kind} ${metadata.name}`,
@@ -92,7 +87,7 @@ export const webhookView = defineView({
     }
 
     const unread = describeUnknownInputs(unknownInputs(snapshot, CONFIGURATION_INPUTS));
-    const similar = nearMatches(name, unique(snapshot.webhooks.map(({ webhook }) => webhook)));
+    const names = snapshot.webhooks.map(({ webhook }) => webhook);
     const where = namesakes.length > 0 ? ' of that type and configuration' : '';
     return {
       missing: unread ? 'Webhook not known' : 'No such webhook',
@@ -100,7 +95,7 @@ export const webhookView = defineView({
         unread ||
         `No webhook${where} is called "${name}" now. It may have been removed or renamed, or be in another cluster.`,
       suggestions: [
-        ...similar.map((label) => ({ label, href: links.webhookNamed(label) })),
+        ...suggestSimilar(name, names, links.webhookNamed),
         { label: 'What changed', href: links.changes() },
       ],
     };

@@ -114,20 +114,8 @@ const CSV_COLUMNS = [
 
 /** One table for all the lists, which its first column tells apart. */
 function asCsv(document: AuditLogDocument): string {
-  const {
-    story = [],
-    mutations,
-    overwrites,
-    unchecked,
-    denials,
-    failures,
-    wouldDeny,
-    versions,
-    bypasses,
-    notShown,
-  } = document;
   const lists: Readonly<Record<string, readonly object[]>> = {
-    story: story.flatMap((step) => [
+    story: (document.story ?? []).flatMap((step) => [
       ...step.mutators.flatMap((call) =>
         (call.changes ?? [{}]).map((change) => ({
           ...step,
@@ -140,23 +128,26 @@ function asCsv(document: AuditLogDocument): string {
       ),
       { ...step, message: describeResult(step) },
     ]),
-    mutations: mutations.map((row) => ({ ...row, op: row.op ?? 'changed' })),
-    overwrites: overwrites.map((row) => ({
+    mutations: document.mutations.map((row) => ({ ...row, op: row.op ?? 'changed' })),
+    overwrites: document.overwrites.map((row) => ({
       ...row,
       ...row.later,
       message: `overwrites ${row.earlier.webhook}`,
     })),
-    unchecked: unchecked.map((row) => ({ ...row, message: `${row.type} webhook failed open` })),
-    denials,
-    failures: failures.map((row) => ({ ...row, message: row.meaning })),
-    wouldDeny,
-    versions: versions.map((row) => ({
+    unchecked: document.unchecked.map((row) => ({
+      ...row,
+      message: `${row.type} webhook failed open`,
+    })),
+    denials: document.denials,
+    failures: document.failures.map((row) => ({ ...row, message: row.meaning })),
+    wouldDeny: document.wouldDeny,
+    versions: document.versions.map((row) => ({
       ...row,
       verb: row.access,
       message: row.isOld ? 'old version' : '',
     })),
-    bypasses,
-    notShown: notShown.map((message) => ({ message })),
+    bypasses: document.bypasses,
+    notShown: document.notShown.map((message) => ({ message })),
   };
   const lines = Object.entries(lists).flatMap(([list, rows]) =>
     rows.map((row) => {
