@@ -33,6 +33,9 @@ test('the grid names a missing and a changed webhook', async ({ page, plane, ser
   const fields = page.getByRole('table', { name: 'Fields that differ' });
   await expect(fields.getByRole('cell')).toHaveText(['failurePolicy', 'Fail', 'Ignore', 'twin']);
   await expectAccessible(page);
+  expect(await exported(page, 'Webhooks and policies as CSV')).toContain(
+    'failurePolicy is Ignore, not Fail',
+  );
 
   await page.getByRole('combobox', { name: 'Baseline' }).selectOption('twin');
   await expect(grid).toContainText('extra in test');
@@ -49,9 +52,9 @@ test('the grid names a missing and a changed webhook', async ({ page, plane, ser
   const audit = (...args: string[]) => runHookscope(['audit', '--all-contexts', ...args], { env });
   expect((await audit('--fail-on', 'never')).code).toBe(0);
 
-  expect(await exported(page, 'Webhooks and policies as CSV')).toContain(
-    'failurePolicy is Ignore, not Fail',
-  );
+  const filtered = await exported(page, 'Webhooks and policies as CSV');
+  expect(filtered).toContain('Filtered by q=gone.acme.dev.');
+  expect(filtered).not.toContain('changed.acme.dev');
 
   await twin.apply(validating([webhook()], { name: 'no-service' }));
   await expect(page.getByRole('list', { name: 'Failing now' })).toContainText('twin');

@@ -47,7 +47,7 @@ function describeStaleness({ inputs }: Envelope): string | undefined {
   );
 }
 
-function describeFilter({ parameters, omitted }: ExportFilter): string {
+export function describeFilter({ parameters, omitted }: ExportFilter): string {
   const terms = Object.entries(parameters).map(([name, value]) => `${name}=${value}`);
   const counts = omitted && SEVERITIES.map((severity) => `${omitted[severity]} ${severity}`);
   return `Filtered by ${listOf(terms, Infinity)}.${counts ? ` Left out: ${counts.join(', ')}.` : ''}`;

@@ -1,3 +1,4 @@
+import { guardRefOf } from '@/lib/analysis/admission/guards';
 import { count, listOf, sentences } from '@/lib/base/words';
 import type { Fleet, FleetFinding } from '@/lib/questions/fleet/fleet';
 import {
@@ -15,8 +16,8 @@ import {
   guardsIn,
   outagesIn,
 } from '@/lib/questions/fleet/wording';
-import { describeConfigError } from './caveats';
-import { csvOf } from './csv';
+import { describeConfigError, describeFilter, type Exported } from './caveats';
+import { csvOf, type Row } from './csv';
 import { markdownText, printableJson } from './escape';
 import * as markdown from './markdown-blocks';
 import { nameOf, render, sections } from './text/layout';
@@ -54,14 +55,15 @@ function differenceLines(guard: FleetGuard): string[] {
   return [...where('missing'), ...changed, ...where('extra')].map((line) => `${name}: ${line}`);
 }
 
-function summaryOf(fleet: Fleet): string[] {
+function summaryOf(fleet: Exported<Fleet>): string[] {
   return [
-    describeConfigError,
-    describeCalm,
-    describeUnwatched,
-    describeUnjudged,
-    describeComparison,
-  ].flatMap((describe) => describe(fleet) || []);
+    describeConfigError(fleet),
+    fleet.filter && describeFilter(fleet.filter),
+    describeCalm(fleet),
+    describeUnwatched(fleet),
+    describeUnjudged(fleet),
+    describeComparison(fleet),
+  ].flatMap((sentence) => sentence || []);
 }
 
 function partsOf(fleet: Fleet, describe: (finding: FleetFinding) => string): Section[] {
@@ -80,7 +82,7 @@ function partsOf(fleet: Fleet, describe: (finding: FleetFinding) => string): Sec
   ].filter(({ items }) => items.length > 0);
 }
 
-function fleetText(fleet: Fleet): string {
+function fleetText(fleet: Exported<Fleet>): string {
   return render([
     `Fleet of ${count(fleet.clusters.length, 'cluster')}`,
     ...summaryOf(fleet),
@@ -88,7 +90,7 @@ function fleetText(fleet: Fleet): string {
   ]);
 }
 
-function fleetMarkdown(fleet: Fleet): string {
+function fleetMarkdown(fleet: Exported<Fleet>): string {
   const verdicts = fleet.clusters.map(
     ({ id, verdict, problem }) => `${id}: ${problem ? 'unknown' : verdict}`,
   );
@@ -100,53 +102,51 @@ function fleetMarkdown(fleet: Fleet): string {
   ]);
 }
 
-/** A row for each guard in each cluster. One that cannot be read has a row of its own too. */
-function fleetCsv(fleet: Fleet): string {
-  const { baseline, clusters } = fleet;
-  const cells = guardsIn(fleet).flatMap((each) =>
-    clusters.map(({ id }) => {
-      const { type, differences, expected } = each;
-      const [configuration, webhook] =
-        'webhook' in each ? [each.configuration, each.webhook] : ['', ''];
-      const [policy, binding] = 'policy' in each ? [each.policy, each.binding] : ['', ''];
-      const state = each.clusters[id];
-      const { fields = [] } = differences.find((variant) => variant.clusters.includes(id)) ?? {};
-      const note = state === 'same' && !expected ? 'Not expected here.' : '';
-      return [
-        id,
-        type,
-        configuration,
-        webhook,
-        state,
-        fields.map(({ field }) => field).join(' '),
-        baseline,
-        note,
-        policy,
-        binding,
-        fields.map(describeField).join('; '),
-      ];
-    }),
-  );
-  const unread = clusters.flatMap(({ id, problem }) =>
-    problem ? [[id, '', '', '', 'unknown', '', baseline, problem, '', '', '']] : [],
-  );
-  return csvOf([
-    [
-      'cluster',
-      'type',
-      'configuration',
-      'webhook',
-      'state',
-      'fields',
-      'baseline',
-      'note',
-      'policy',
-      'binding',
-      'values',
-    ],
-    ...unread,
-    ...cells,
-  ]);
+const CSV_COLUMNS = [
+  'cluster',
+  'type',
+  'configuration',
+  'webhook',
+  'state',
+  'fields',
+  'baseline',
+  'note',
+  'policy',
+  'binding',
+  'values',
+];
+
+function guardRow(guard: FleetGuard, cluster: string): Row {
+  const state = guard.clusters[cluster];
+  const { fields = [] } =
+    guard.differences.find(({ clusters }) => clusters.includes(cluster)) ?? {};
+  return {
+    ...guardRefOf(guard),
+    cluster,
+    state,
+    fields: fields.map(({ field }) => field).join(' '),
+    values: fields.map(describeField).join('; '),
+    note: state === 'same' && !guard.expected ? 'Not expected here.' : '',
+  };
+}
+
+/** A row for each guard in each cluster. A cluster that cannot be read has a row of its own too. */
+function fleetCsv(fleet: Exported<Fleet>): string {
+  const { baseline, clusters, filter } = fleet;
+  const rows: Row[] = [
+    ...clusters.flatMap(({ id, problem }) =>
+      problem ? { cluster: id, state: 'unknown', note: problem } : [],
+    ),
+    ...guardsIn(fleet).flatMap((guard) => clusters.map(({ id }) => guardRow(guard, id))),
+  ];
+  // As in the other exports, the filter is named even if it leaves no row.
+  if (filter && rows.length === 0) rows.push({});
+  const lines = rows.map((row) => {
+    const note = sentences(row.note, filter && describeFilter(filter));
+    const cells: Row = { ...row, baseline: baseline ?? '', note };
+    return CSV_COLUMNS.map((column) => cells[column]);
+  });
+  return csvOf([CSV_COLUMNS, ...lines]);
 }
 
 export const FLEET_FORMATS = {
@@ -154,4 +154,4 @@ export const FLEET_FORMATS = {
   json: (fleet) => printableJson(fleet, 2),
   markdown: fleetMarkdown,
   csv: fleetCsv,
-} satisfies Record<string, (fleet: Fleet) => string>;
+} satisfies Record<string, (fleet: Exported<Fleet>) => string>;

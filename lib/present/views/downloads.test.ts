@@ -122,6 +122,21 @@ describe('the fleet', () => {
     );
   });
 
+  it.each([
+    { q: 'WIDGET', webhooks: 1 },
+    { q: 'gadget', webhooks: 0 },
+  ])('holds what its page lists under the filter $q, and names the filter', ({ q, webhooks }) => {
+    expect(runView(fleetView, given, { q }).rows.items).toHaveLength(webhooks);
+    const document = exported('fleet', { q }, given);
+    expect(document.webhooks).toHaveLength(webhooks);
+    expect(document.filter).toEqual({ parameters: { q: q.toLowerCase() } });
+    for (const format of ['csv', 'markdown']) {
+      const text = renderDownload(given, 'fleet', format, { q }) as string;
+      expect(text).toContain(`Filtered by q=${q.toLowerCase()}.`);
+      expect(text.includes('timeoutSeconds is 3')).toBe(webhooks > 0);
+    }
+  });
+
   it('gives the values of a field that differs', () => {
     expect(parse(textOf(given, 'fleet', 'csv'), { columns: true })).toContainEqual(
       expect.objectContaining({ cluster: 'c', values: 'timeoutSeconds is 3, not 10' }),

@@ -16,6 +16,7 @@ import { COVERAGE_FORMATS, REPORT_FORMATS } from '@/lib/present/exports/formats'
 import { REQUIREMENTS_FORMATS } from '@/lib/present/exports/requirements/formats';
 import { fleetOf, memberOf } from '@/lib/questions/fleet/fleet';
 import { filterFindings, FINDING_FILTERS } from './findings';
+import { fleetView, withGuardsNamed } from './fleet';
 import { MATRIX_FILTERS, matrixContents } from './matrix-filter';
 import { parseParameters, typesFor } from './parameters';
 import type { ViewContext } from './view';
@@ -77,8 +78,10 @@ const DOWNLOADS: Readonly<Record<string, Download>> = {
     const chosen = name ? onlyRequirement(all, name) : all;
     return own(REQUIREMENTS_FORMATS, format)?.({ ...chosen, filter: filterOf({ name }), asOf });
   },
-  fleet({ fleet }, { baseline }, format) {
-    return own(FLEET_FORMATS, format)?.(fleetOf(fleet.map(memberOf), baseline || undefined));
+  fleet(context, query, format) {
+    const { baseline, q } = parseParameters(fleetView.parameters, query);
+    const fleet = withGuardsNamed(fleetOf(context.fleet.map(memberOf), baseline), q);
+    return own(FLEET_FORMATS, format)?.({ ...fleet, filter: filterOf({ q }) });
   },
 };
 

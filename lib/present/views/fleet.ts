@@ -120,6 +120,17 @@ function gridRow(guard: FleetGuard, columns: readonly string[]): GridRow {
   };
 }
 
+/** Keeps the webhooks and policies that the page's filter matches. */
+export function withGuardsNamed(fleet: Fleet, text: string): Fleet {
+  const matches = (guard: FleetGuard): boolean =>
+    `${guardKey(guard)} ${'policy' in guard ? guard.policy : ''}`.toLowerCase().includes(text);
+  return {
+    ...fleet,
+    webhooks: fleet.webhooks.filter(matches),
+    policies: fleet.policies.filter(matches),
+  };
+}
+
 export const fleetView = defineView({
   parameters: { baseline: optionalText, q: searchText, all: toggle },
   needsAnyOf: [],
@@ -128,9 +139,7 @@ export const fleetView = defineView({
     const fleet = fleetOf(context.fleet.map(memberOf), baseline);
     const columns = columnsOf(fleet);
     const { now, lastKnown } = outagesIn(fleet);
-    const sought = guardsIn(fleet).filter((each) =>
-      `${guardKey(each)} ${'policy' in each ? each.policy : ''}`.toLowerCase().includes(q),
-    );
+    const sought = guardsIn(withGuardsNamed(fleet, q));
     const shown = all || q ? sought : sought.filter(differs);
     return {
       calm: describeCalm(fleet),
