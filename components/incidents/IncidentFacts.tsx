@@ -53,6 +53,7 @@ export function IncidentFacts(incident: IncidentView): ReactNode {
   const { cause, application, impact, resources, namespaces, namespaceCount } = incident;
   const counts = incident.record?.outage.counts ?? incident.counts;
   const { blocked, since, beganUnseen, plot, team, contact } = incident;
+  // The headline counts namespaces for its leading request alone, such as creating a pod.
   const where = namespaceCount
     ? `${namespaces.length} of ${count(namespaceCount, 'namespace')}`
     : count(namespaces.length, 'namespace');
@@ -73,7 +74,7 @@ export function IncidentFacts(incident: IncidentView): ReactNode {
           <Names summary={count(resources.length, 'resource')}>{resources.join(', ')}</Names>
         )}
         {namespaces.length > 0 && (
-          <Names summary={`in ${where}`}>
+          <Names summary={`some requests in ${where}`}>
             <NamespaceLinks names={namespaces} />
           </Names>
         )}
