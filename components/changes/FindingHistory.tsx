@@ -20,7 +20,7 @@ function EpisodeItem({
     <li className="space-y-1 px-3 py-2">
       <p>
         <strong className="font-semibold">
-          {until ? `Fired for ${duration}` : `Firing for ${duration}`}
+          {until ? 'Fired' : 'Firing'} for {duration}
         </strong>
         , from {beganUnseen && 'before '}
         <Timestamp time={from} />

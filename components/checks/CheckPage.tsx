@@ -18,12 +18,15 @@ const PARTS = {
   severity: 'Severity',
 } as const;
 
+function Objects({ title, yaml }: { title: string; yaml: string }): ReactNode {
+  return (
+    <Section title={title}>
+      <Code label={title}>{yaml || '# No other objects.'}</Code>
+    </Section>
+  );
+}
+
 function Example({ given, faulty, fixed }: CheckView['example']): ReactNode {
-  const sides = {
-    'Both examples include': given,
-    'This gives a finding': faulty,
-    'This gives no finding': fixed,
-  };
   return (
     <details className="space-y-3">
       <summary className="eyebrow py-1">Example</summary>
@@ -31,16 +34,10 @@ function Example({ given, faulty, fixed }: CheckView['example']): ReactNode {
         In a cluster with the CRD widgets.shop.acme.dev, served as v1beta1 and v1, and a running
         Service shop-system/shop-webhook.
       </p>
+      {given && <Objects title="Both examples include" yaml={given} />}
       <div className="grid items-start gap-3 md:grid-cols-2">
-        {Object.entries(sides).map(([title, yaml], index) =>
-          index === 0 && !yaml ? null : (
-            <div key={title} className={index === 0 ? 'md:col-span-2' : ''}>
-              <Section title={title}>
-                <Code label={title}>{yaml || '# No other objects.'}</Code>
-              </Section>
-            </div>
-          ),
-        )}
+        <Objects title="This gives a finding" yaml={faulty} />
+        <Objects title="This gives no finding" yaml={fixed} />
       </div>
     </details>
   );

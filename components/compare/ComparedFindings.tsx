@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { SeverityColumn } from '@/components/findings/SeverityBadge';
-import { AppLink } from '@/components/ui/AppLink';
+import { ButtonLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
 import { ListSection } from '@/components/ui/Page';
 import { sentences } from '@/lib/base/words';
@@ -33,14 +33,8 @@ function Details({ id, check, evidence, location, fix, isFiring }: ComparedFindi
         <li>{id}</li>
       </ul>
       <p className="flex flex-wrap gap-1.5">
-        <AppLink href={links.check(check)} className="control">
-          Runbook
-        </AppLink>
-        {isFiring && (
-          <AppLink href={links.finding(id)} className="control">
-            Open it as it is now
-          </AppLink>
-        )}
+        <ButtonLink href={links.check(check)}>Runbook</ButtonLink>
+        {isFiring && <ButtonLink href={links.finding(id)}>Open it as it is now</ButtonLink>}
       </p>
     </div>
   );

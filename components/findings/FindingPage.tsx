@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { FindingHistory } from '@/components/changes/FindingHistory';
 import { Steps } from '@/components/incidents/Steps';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, ButtonLink } from '@/components/ui/AppLink';
 import { CopyableCode } from '@/components/ui/Code';
 import { viewPage } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
@@ -104,9 +104,7 @@ function Finding(finding: FindingPageView): ReactNode {
       actions={
         <>
           <TeamRunbookLink href={runbook} />
-          <AppLink href={links.check(check)} className="control">
-            Runbook
-          </AppLink>
+          <ButtonLink href={links.check(check)}>Runbook</ButtonLink>
         </>
       }
     >

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { ButtonLink } from '@/components/ui/AppLink';
 import { Code, ContextHint, CopyableCode, FoldedCode, Snippet } from '@/components/ui/Code';
 import { CopyButton } from '@/components/ui/CopyButton';
 import type { Command, Fix } from '@/lib/analysis/fixes/fix';
@@ -45,11 +45,7 @@ function CommandWithUndo({ command, summary, finding }: CommandProps): ReactNode
       <div className="flex flex-wrap items-start gap-1.5">
         <CopyButton label="Copy" text={run} onCopy={onCopy} />
         <CopyButton label="Copy undo" text={undo} />
-        {finding && (
-          <AppLink href={links.diff(finding)} className="control">
-            Preview effect
-          </AppLink>
-        )}
+        {finding && <ButtonLink href={links.diff(finding)}>Preview effect</ButtonLink>}
         <details className="space-y-1.5 open:basis-full">
           <summary className="px-1 py-1.5 text-muted">Show undo</summary>
           <Code label="Undo">{undo}</Code>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, ButtonLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { DownloadButton } from '@/components/ui/DownloadButton';
 import { Notice } from '@/components/ui/Notice';
@@ -51,9 +51,9 @@ export function PastIncident(record: PastIncidentView['past']): ReactNode {
       lead={`At the time: ${effect}.`}
       actions={
         <>
-          <AppLink href={links.incident(id)} at={describedAt} className="control">
+          <ButtonLink href={links.incident(id)} at={describedAt}>
             Open it as it was
-          </AppLink>
+          </ButtonLink>
           <DownloadButton href={exportHref}>Export timeline</DownloadButton>
         </>
       }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { LaneState } from '@/lib/analysis/outcome/lanes';
+import { sentences } from '@/lib/base/words';
 import type { Mark as MarkData, Shape } from '@/lib/present/views/matrix-rows';
 
 /** The operations that have a mark each, from left to right. */
@@ -21,16 +22,14 @@ export const STATE_LABELS: Record<LaneState, string> = {
 
 export function describeMark(mark: MarkData): string {
   const { state, weak, withPolicy, withFailingOpen, unreached, change } = mark;
-  return [
+  return sentences(
     STATE_LABELS[state].toLowerCase(),
     weak && '(weak)',
     withPolicy && 'and policy',
     withFailingOpen && 'and a failing catch-all',
     unreached && '(not reached)',
     change && `(${change})`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 const SHAPES: Record<LaneState, Shape> = {

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { BlockedList } from '@/components/findings/Blocked';
 import { IncidentRows } from '@/components/incidents/IncidentRows';
 import { Chains } from '@/components/resources/Chains';
-import { AppLink } from '@/components/ui/AppLink';
+import { AppLink, ButtonLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { viewPage } from '@/components/ui/Loaded';
 import { Page, Section } from '@/components/ui/Page';
@@ -72,12 +72,12 @@ function Namespace(view: NamespaceView): ReactNode {
       lead={labels.length > 0 && <span className="name">{labels.join('  ·  ')}</span>}
       actions={
         <>
-          <AppLink href={links.matrix({ namespace: name })} className="control">
+          <ButtonLink href={links.matrix({ namespace: name })}>
             Matrix for this namespace
-          </AppLink>
-          <AppLink href={links.auditLog({ namespace: name, ...logPeriod })} className="control">
+          </ButtonLink>
+          <ButtonLink href={links.auditLog({ namespace: name, ...logPeriod })}>
             Read its audit log
-          </AppLink>
+          </ButtonLink>
         </>
       }
     >

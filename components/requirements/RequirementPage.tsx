@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { AcceptanceNotice } from '@/components/findings/SeverityBadge';
-import { AppLink, NameLink } from '@/components/ui/AppLink';
+import { ButtonLink, NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { Snippet } from '@/components/ui/Code';
 import { ExportMenu } from '@/components/ui/ExportMenu';
@@ -120,11 +120,7 @@ function Requirement(view: RequirementView): ReactNode {
       lead={statement}
       actions={
         <>
-          {finding && (
-            <AppLink href={links.finding(finding)} className="control">
-              Finding
-            </AppLink>
-          )}
+          {finding && <ButtonLink href={links.finding(finding)}>Finding</ButtonLink>}
           <ExportMenu page="requirements" name={name} />
         </>
       }

@@ -3,7 +3,7 @@
 import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
 import { FindingList } from '@/components/findings/FindingList';
-import { AppLink } from '@/components/ui/AppLink';
+import { ButtonLink } from '@/components/ui/AppLink';
 import { viewPage } from '@/components/ui/Loaded';
 import { NamespaceSelect, UnknownNamespace } from '@/components/ui/NamespaceFilter';
 import { Page, Section } from '@/components/ui/Page';
@@ -83,14 +83,13 @@ function Resource(view: ResourcePageView): ReactNode {
         <>
           {(view.namespaced || namespace) && <NamespaceSelect namespaces={view.namespaces} />}
           {[undefined, ...view.versions].map((each) => (
-            <AppLink
+            <ButtonLink
               key={each ?? 'all'}
               href={links.resource(view.name, each, namespace)}
               aria-current={each === version ? 'page' : undefined}
-              className="control aria-[current]:border-link aria-[current]:bg-selected"
             >
               {each ?? 'All versions'}
-            </AppLink>
+            </ButtonLink>
           ))}
         </>
       }

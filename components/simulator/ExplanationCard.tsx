@@ -5,6 +5,7 @@ import { NameLink } from '@/components/ui/AppLink';
 import { Badge } from '@/components/ui/Badge';
 import { ListSection, Section } from '@/components/ui/Page';
 import { WebhookLink } from '@/components/webhooks/WebhookLink';
+import { sentences } from '@/lib/base/words';
 import { links } from '@/lib/model/links/links';
 import { enforces } from '@/lib/model/snapshot/enforcement';
 import { resourceName, webhookKey } from '@/lib/model/snapshot/snapshot';
@@ -69,15 +70,13 @@ export function ExplanationCard(explanation: Explanation): ReactNode {
   return (
     <article className="space-y-4">
       <h2 className="name text-[14px]! font-bold">
-        {[
+        {sentences(
           request.operation,
           target,
           request.version,
           request.name,
           request.namespace && request.resource !== 'namespaces' && `in ${request.namespace}`,
-        ]
-          .filter(Boolean)
-          .join(' ')}
+        )}
       </h2>
       <OutcomeNotice {...explanation.outcome} />
       <ListSection title="The request is refused by" level={3}>

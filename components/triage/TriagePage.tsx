@@ -2,7 +2,7 @@
 
 import { useDeferredValue, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { AuditLogTab, LogChooser } from '@/components/audit-log/AuditLogTab';
-import { AppLink } from '@/components/ui/AppLink';
+import { ButtonLink } from '@/components/ui/AppLink';
 import { Loaded } from '@/components/ui/Loaded';
 import { Notice } from '@/components/ui/Notice';
 import { Page } from '@/components/ui/Page';
@@ -117,14 +117,13 @@ export function TriagePage(): ReactNode {
     <Page title="Triage" lead={current.lead} actions={<LogChooser />}>
       <nav aria-label="Triage" className="flex gap-2">
         {TABS.map((tab) => (
-          <AppLink
+          <ButtonLink
             key={tab.label}
             href={tab.href}
             aria-current={tab === current ? 'page' : undefined}
-            className="control aria-[current]:border-link aria-[current]:bg-selected"
           >
             {tab.label}
-          </AppLink>
+          </ButtonLink>
         ))}
       </nav>
       <current.Content />

@@ -36,3 +36,10 @@ export function NameLink({ href, name }: { href: string; name: string }): ReactN
     </AppLink>
   );
 }
+
+/** A link that looks like a button. `aria-current` marks it as the chosen one of a row. */
+export function ButtonLink(props: Omit<Props, 'className'>): ReactNode {
+  return (
+    <AppLink {...props} className="control aria-[current]:border-link aria-[current]:bg-selected" />
+  );
+}

@@ -139,10 +139,8 @@ export const NO_STORY = 'The log holds no write of this object.';
 
 export function describeRequest(step: StoryStep): string {
   const { at, user, verb, dryRun, isUncertain } = step;
-  const notes = [dryRun && ' as a dry run', isUncertain && ', this object or a sibling'].filter(
-    Boolean,
-  );
-  return `${fullTime(at)}: ${user} sent ${verb} ${targetText(step)} ${objectText(step)}${notes.join('')}`;
+  const notes = `${dryRun ? ' as a dry run' : ''}${isUncertain ? ', this object or a sibling' : ''}`;
+  return `${fullTime(at)}: ${user} sent ${verb} ${targetText(step)} ${objectText(step)}${notes}`;
 }
 
 const OUTCOMES: Readonly<Record<MutatorStep['outcome'], string>> = {

@@ -1,5 +1,5 @@
 import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
-import { count } from '@/lib/base/words';
+import { count, sentences } from '@/lib/base/words';
 import { describeEnforcement } from '@/lib/model/snapshot/enforcement';
 import { describeBlindSpots, knowsPolicies } from '@/lib/present/exports/wording';
 import type { Explanation, WebhookVerdict } from '@/lib/questions/simulator/explain';
@@ -22,16 +22,14 @@ export function explanationText(explanation: Explanation): string {
       `${index + 1}. ${nameOf(call)} as ${call.sentVersion}${call.backend === 'down' ? ': BACKEND DOWN' : ''}`,
   );
   return render([
-    [
+    sentences(
       request.operation,
       resourcePath(request),
       request.version,
       request.name,
       request.namespace && request.resource !== 'namespaces' && `in ${request.namespace}`,
-    ]
-      .filter(Boolean)
-      .join(' '),
-    explanation.outcome.message ?? false,
+    ),
+    explanation.outcome.message,
     ...section('Refused by', reasons(refused)),
     ...section('Called', calls.length > 0 ? calls : [nobody]),
     ...section('Undecided', reasons(undecided)),
