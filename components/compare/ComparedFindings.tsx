@@ -40,7 +40,7 @@ function Details({ id, check, evidence, location, fix, isFiring }: ComparedFindi
   );
 }
 
-/** Each opens in place. Draws nothing for no findings. */
+/** Each finding unfolds to its details. With no findings, it draws nothing. */
 export function ComparedFindings({ title, findings, areResolved }: Props): ReactNode {
   return (
     <ListSection title={title}>

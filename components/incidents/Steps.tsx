@@ -15,7 +15,7 @@ function Cost({ action, cost }: Step): ReactNode {
   return cost && <Badge tone={action === 'delete' ? 'critical' : 'warning'}>{cost}</Badge>;
 }
 
-/** One that asks for a namespace stays open, so that a link with one shows its command. */
+/** A step that asks for a namespace stays open, so that a link with `namespace` shows its command. */
 function isOpen({ action, namespaces }: Step, index: number): boolean {
   return index < OPEN_STEPS || action === 'undo' || namespaces !== undefined;
 }

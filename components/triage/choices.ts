@@ -2,7 +2,7 @@ import { usePasted } from '@/lib/client/pasted';
 import { setUrlQuery, useUrlQuery } from '@/lib/client/url-state';
 import type { TriageChoices } from '@/lib/questions/triage/triage';
 
-/** Choices are kept where their error is, so that they never outlive it and fall on the next. */
+/** A linked error's choices go into the URL, and a pasted one's stay in memory. Neither carry over to the next error. */
 export function useChoices(): readonly [TriageChoices, (changes: TriageChoices) => void] {
   const { recent, error = recent, namespace, candidate } = useUrlQuery();
   const [chosen, setChosen] = usePasted().chosen;

@@ -4,7 +4,7 @@ import { currentUrl, useClusterParameter } from '@/lib/client/url-state';
 import { inCluster } from '@/lib/model/links/links';
 import { CopyButton } from './CopyButton';
 
-/** The link names the cluster, so that it outlasts a change in the order of the server's. */
+/** The link always names the cluster, because the server's default cluster may change. */
 export function CopyLinkButton({ label }: { label: string }): ReactNode {
   const status = usePresentStatus();
   const cluster = useClusterParameter() ?? status?.id;

@@ -41,7 +41,7 @@ function Skeleton({ isPage }: { isPage?: boolean }): ReactNode {
 
 function Failure({ error, isPage }: { error: ApiError; isPage?: boolean }): ReactNode {
   const state = useClusterStatus()?.state;
-  // The past will not get better by waiting.
+  // Waiting cannot help a page of the past, so it shows the error at once.
   const isPast = useAtParameter() !== undefined;
   const isClusterTrouble = error.code === 'unavailable' && !isPast;
   if (isClusterTrouble && (state ?? 'loading') === 'loading') return <Skeleton isPage={isPage} />;

@@ -3,7 +3,7 @@ import { createContext, use, useState } from 'react';
 import type { TriageChoices } from '@/lib/questions/triage/triage';
 
 interface Chosen {
-  /** The error in the page's URL that they were made for. Unset for the pasted one. */
+  /** The `error` or `recent` parameter that the choices were made for. Unset for a pasted error. */
   readonly link?: string;
   readonly choices: TriageChoices;
 }

@@ -4,7 +4,7 @@ import type { Query, PageScope } from '@/lib/model/links/links';
 /** The first part of the key of a query that follows the cluster. The cluster's id comes second. */
 export const LIVE = 'live';
 
-/** It follows every cluster, so it names none. */
+/** With no cluster's id in its key, the list is fetched again after a change in any cluster. */
 export const CLUSTERS_KEY = [LIVE, undefined, 'clusters'];
 
 /** Only what a view takes goes into its key, so that other parts of the URL do not refetch it. */

@@ -32,7 +32,7 @@ function ruleOf({ id, title, family, runbook }: Check): object {
   };
 }
 
-/** Nobody can open these again. */
+/** Standard input and pipes, whose paths a SARIF viewer cannot open. */
 const PIPE = /^(standard input$|\/dev\/|\/proc\/)/;
 
 function uriOf(segments: readonly string[]): string {

@@ -25,7 +25,7 @@ import type { ClusterHistory } from '@/lib/questions/changes/history';
 import { suggestSimilar, type Missing } from './missing';
 import type { ViewContext } from './view';
 
-/** Its ids name a domain and a field. */
+/** This check's finding ids hold a domain and a field, where the others hold objects' names. */
 const NAMES_NO_OBJECT = schemaSiblingDrift.id;
 
 /** The names in a finding's id, after the check's. */

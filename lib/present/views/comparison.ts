@@ -15,7 +15,7 @@ import { blocksOf, type MatrixBlock } from './matrix-rows';
 import { subjectName } from './parameters';
 import { defineView } from './view';
 
-/** Whole, because one that is not firing now has no page. */
+/** It carries every detail, because a finding that is not firing now has no page to link to. */
 export type ComparedFinding = FindingView & { readonly isFiring: boolean };
 
 export interface ComparisonView extends Pick<

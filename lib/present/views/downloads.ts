@@ -33,7 +33,7 @@ export function withoutCommand({ fix, wayOut, ...finding }: Finding): Finding {
   return { ...finding, fix: { summary: fix.summary, withheld } };
 }
 
-/** The values given for these filters. `all` only adds rows. */
+/** The values given for these filters, to name in the export. `all` hides nothing, so it is not named. */
 function given({ all, ...query }: Query, filters: object): Query {
   return Object.fromEntries(Object.keys(filters).map((name) => [name, query[name]]));
 }

@@ -50,7 +50,7 @@ export function episodeView(episode: Episode, now: string): EpisodeView {
   };
 }
 
-/** A finding that is part of an outage has that outage's cause, however long it has been a warning. */
+/** The outage that an episode is part of, or else the episode. A warning may long predate its outage. */
 function outageOf(episode: Episode, history: ClusterHistory): Outage {
   const { finding, from, until = history.now } = episode;
   const search = { from: Date.parse(from), to: Date.parse(until), subject: finding.toLowerCase() };

@@ -30,9 +30,8 @@ import { defineView } from './view';
 export interface FindingsView extends Omit<Audit, 'findings'> {
   readonly groups: readonly FindingGroup[];
   readonly total: number;
-  /** The checks that have findings, for the filter. */
+  /** The choices of the filters: the checks, teams and applications that have findings. */
   readonly checks: readonly string[];
-  /** Likewise. */
   readonly teams: readonly string[];
   readonly applications: readonly string[];
 }

@@ -159,7 +159,7 @@ export function rowFor(
   const [status = { tone: 'quiet', label: '' }] = STATUS_TONES.flatMap((tone) =>
     statuses.filter((each) => each.tone === tone),
   );
-  // A conversion is not timed and a policy's passes are not counted, so neither may dilute a mean.
+  // The mean time is of webhooks alone: conversions are not timed, and a policy's passes are not counted.
   const webhooks = callees.filter(isWebhook).flatMap(countersOf);
   const counted = callees.flatMap(countersOf);
   const figures = figuresFor(snapshot, counted);

@@ -105,7 +105,7 @@ function findingLines(episodes: NonEmpty<Episode>, now: string): Line[] {
   return linesOf(episodes[0], `It fired ${episodes.length} times, last at ${last}.`);
 }
 
-/** Not advice, and not the start or the end of an outage over again. */
+/** False for an info finding, and for one whose firing a listed outage already covers. */
 function isNewsBeside(incidents: readonly Occurrence[], episode: Episode): boolean {
   const { start, end } = spanOfEpisode(episode);
   const isPartOf = (occurrence: Occurrence): boolean => {

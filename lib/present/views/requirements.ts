@@ -79,7 +79,7 @@ export interface RequirementView
 }
 
 const STATE_ORDER = ['unmet', 'unknown', 'met'] as const;
-/** Those for the resources that everyone writes come first. */
+/** How many requirements to suggest. Those for the resources that everyone writes come first. */
 const SUGGESTED = 3;
 const GAP_NAMESPACES = 12;
 const MAX_ROWS = 50;
@@ -129,7 +129,7 @@ function rowsOf(results: readonly RequirementResult[], text: string): NamespaceR
     .sort((a, b) => worst(a) - worst(b));
 }
 
-/** A gap in many namespaces is a gap in the guard, and no list of exemptions closes it. */
+/** None is offered for a gap in many namespaces, because then the guard is what needs fixing. */
 function exemptionsYaml(namespaces: readonly string[]): string | undefined {
   if (namespaces.length === 0 || namespaces.length > GAP_NAMESPACES) return undefined;
   return toYaml({ exemptions: namespaces.map((namespace) => ({ namespace, reason: 'Say why.' })) });

@@ -105,7 +105,7 @@ function slowestCreation(
   return waits.sort((a, b) => b.seconds - a.seconds).slice(0, 1);
 }
 
-/** The resources of the slowest few webhooks hold the slowest chain, unless pods do. */
+/** The slowest write is sought among pods and the resources of this many of the slowest webhooks. */
 const CANDIDATES = 5;
 
 function slowestWrite(snapshot: Snapshot): Omit<Risk, 'title'> {

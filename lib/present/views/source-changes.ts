@@ -47,7 +47,7 @@ function policyPatch({ kind, name, spec }: PolicyEdit): object {
   return { target: { kind, name }, patch: toYaml({ apiVersion, kind, metadata: { name }, spec }) };
 }
 
-/** Undefined unless one marker gives this webhook. */
+/** The Kubebuilder marker that generates this webhook. Undefined if no single marker can. */
 function markerOf(snapshot: Snapshot, webhook: Webhook): string | undefined {
   const [rule, another] = webhook.rules;
   if (!rule || another || !KUBEBUILDER_PATH.test(webhook.backend.path)) return undefined;

@@ -92,7 +92,7 @@ function gapView({ input, ...gap }: GapEntry, { inputs }: Snapshot): GapView {
   return { ...gap, cause: current?.message ?? `It ${failed} read ${input.resource}.` };
 }
 
-/** Its sentence would say no more than the field's own line, and at full length. */
+/** Whether the effect only restates a changed field that is already listed. */
 function repeatsField(effect: Effect, { objects }: ChangeEntry): boolean {
   if (effect.change !== 'setting' || effect.field === 'failurePolicy') return false;
   const { owner, field } = effect;
