@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { crd } from '@/lib/model/examples/builders';
+import { crd, validator } from '@/lib/model/examples/builders';
 import { describeView, EXACT, EXACT_ID, WIDGETS } from './fixtures/cases';
 import { cellView, resourceView } from './resource';
 
@@ -38,6 +38,8 @@ describeView("a resource's page", resourceView, {
   },
 });
 
+const OPT_IN = validator({ namespaceSelector: { matchLabels: { checked: 'true' } } });
+
 describeView("a cell's panel", cellView, {
   'has the resource without its subresources': {
     query: { cell: 'pods/v1' },
@@ -55,6 +57,16 @@ describeView("a cell's panel", cellView, {
       targets: [{ chains: [{ links: [] }, {}], whenEmpty: expect.stringMatching(/^Mutating: No/) }],
       findings: [],
     },
+  },
+  'lists a skipped webhook of the chosen type': {
+    given: [OPT_IN],
+    query: { cell: `${WIDGETS}/v1`, namespace: 'default', type: 'validating' },
+    shows: { targets: [{ chains: [{ skipped: { length: 1 } }, {}] }] },
+  },
+  'leaves out a skipped webhook of the other type': {
+    given: [OPT_IN],
+    query: { cell: `${WIDGETS}/v1`, namespace: 'default', type: 'mutating' },
+    shows: { targets: [{ chains: [{ skipped: [] }, {}] }] },
   },
   'has one subresource': {
     query: { cell: 'pods/v1/exec' },

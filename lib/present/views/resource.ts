@@ -160,6 +160,7 @@ function onlyOfType(view: ResourceView, type: WebhookType): ResourceView {
       chains: target.chains.map((chain) => ({
         ...chain,
         links: chain.links.filter((link) => link.type === type),
+        skipped: chain.skipped.filter((link) => link.type === type),
       })),
       whenEmpty: `${capitalize(type)}: ${target.whenEmpty}`,
     })),
