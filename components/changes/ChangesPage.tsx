@@ -157,7 +157,7 @@ function Earlier({ earlier }: ChangesView): ReactNode {
               <>
                 <AppLink
                   href={links.configuration(type, configuration)}
-                  className="link name inline-block min-w-40 lg:min-w-96"
+                  className="link name inline-block min-w-52 lg:min-w-96"
                 >
                   {configuration}
                 </AppLink>
@@ -166,7 +166,9 @@ function Earlier({ earlier }: ChangesView): ReactNode {
             ),
             Manager: ({ name }) => <span className="whitespace-nowrap">{name}</span>,
             'Fields it manages': ({ fields }) => (
-              <span className="wrap-anywhere text-muted">{fields.join(', ')}</span>
+              <span className="block max-md:min-w-md wrap-anywhere text-muted">
+                {fields.join(', ')}
+              </span>
             ),
           }}
         />

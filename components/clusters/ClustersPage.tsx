@@ -30,7 +30,7 @@ function FindingCounts({ id, findings, acceptedCritical, notEvaluated }: Cluster
     <AppLink
       href={links.findings()}
       cluster={id}
-      className="flex min-h-6 flex-wrap items-center gap-1.5"
+      className="flex min-h-6 min-w-44 flex-wrap items-center gap-1.5"
     >
       {present.map((severity) => (
         <Badge key={severity} tone={severity}>{`${findings[severity]} ${severity}`}</Badge>
@@ -75,7 +75,7 @@ function State(status: ClusterStatus): ReactNode {
     <>
       <StatusLight status={status} />
       {trouble && (
-        <p className="max-w-md text-sm text-muted">
+        <p className="max-w-md min-w-64 text-sm text-muted">
           <InputNote {...trouble} />
         </p>
       )}
@@ -107,7 +107,11 @@ export function ClustersPage(): ReactNode {
                     className="link name sm:whitespace-nowrap"
                   />
                 ),
-                Now: (status) => <Now {...status} />,
+                Now: (status) => (
+                  <div className="min-w-40">
+                    <Now {...status} />
+                  </div>
+                ),
                 State: (status) => <State {...status} />,
                 Kubernetes: ({ serverVersion }) => serverVersion ?? UNKNOWN,
                 Webhooks: ({ webhooks }) => webhooks ?? UNKNOWN,

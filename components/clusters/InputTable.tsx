@@ -28,6 +28,17 @@ export function InputNote({ state, message, staleSince }: Input): ReactNode {
   );
 }
 
+function Names({ names }: { names: readonly string[] }): ReactNode {
+  const list = <span className="block max-w-xl font-mono text-sm">{names.join(', ')}</span>;
+  if (names.length === 1) return list;
+  return (
+    <details>
+      <summary className="whitespace-nowrap">{names.length} inputs</summary>
+      {list}
+    </details>
+  );
+}
+
 /** What was read is one line, so that what was not stands out. */
 export function InputTable({ inputs }: { inputs: readonly Input[] }): ReactNode {
   const synced = inputs.filter(({ state, message }) => state === 'synced' && !message);
@@ -44,12 +55,10 @@ export function InputTable({ inputs }: { inputs: readonly Input[] }): ReactNode 
       label="Inputs"
       rows={rows}
       columns={{
-        Input: ({ names }) => (
-          <span className="block max-w-xl font-mono text-sm">{names.join(', ')}</span>
-        ),
+        Input: ({ names }) => <Names names={names} />,
         State: ({ state }) => <Badge tone={TONES[state]}>{state.replace('-', ' ')}</Badge>,
         Note: (input) => (
-          <span className="text-muted">
+          <span className="block min-w-64 text-muted">
             <InputNote {...input} />
           </span>
         ),

@@ -88,7 +88,9 @@ export function Ownership(view: ConfigurationView): ReactNode {
                   <span className="text-muted">{operation}</span>
                 </>
               ),
-              Fields: ({ fields }) => fields.join(', '),
+              Fields: ({ fields }) => (
+                <span className="block max-md:min-w-md">{fields.join(', ')}</span>
+              ),
             }}
           />
         )}

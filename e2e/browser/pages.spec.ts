@@ -58,6 +58,17 @@ for (const [link, text] of Object.entries(PAGES)) {
   });
 }
 
+for (const link of ['/changes', '/clusters', '/configurations/validating/fleet-validating']) {
+  test(`${link} scrolls its tables on a phone, and keeps their rows short`, async ({ page }) => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    await open(page, demo.url + link);
+    const rows = page.getByRole('row');
+    await expect(rows.first()).toBeAttached();
+    const heights = await rows.evaluateAll((all) => all.map((row) => row.clientHeight));
+    expect(Math.max(...heights)).toBeLessThan(200);
+  });
+}
+
 test('a link is drawn, and labelled as a demo, before any script runs', async ({ browser }) => {
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(`${demo.url}/?cell=${MACHINES}/v1alpha2`);
