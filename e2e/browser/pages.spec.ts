@@ -69,6 +69,22 @@ for (const link of ['/changes', '/clusters', '/configurations/validating/fleet-v
   });
 }
 
+test("an incident's box says which requests it counts namespaces for", async ({ page }) => {
+  await open(page, `${demo.url}/incidents/signing-system:signing-webhook`);
+  await expect(page.getByText('some requests in 3 of 19 namespaces')).toBeVisible();
+});
+
+test('a page has one title', async ({ page }) => {
+  for (const [link, title] of [
+    ['/triage', 'Triage'],
+    ['/what-if', 'Outage or upgrade'],
+  ]) {
+    await open(page, demo.url + link);
+    await expect(page).toHaveTitle(`${title} · Hookscope`);
+    await expect(page.locator('title')).toHaveCount(1);
+  }
+});
+
 test('a link is drawn, and labelled as a demo, before any script runs', async ({ browser }) => {
   const page = await browser.newPage({ javaScriptEnabled: false });
   await page.goto(`${demo.url}/?cell=${MACHINES}/v1alpha2`);
