@@ -1,8 +1,8 @@
 // What the timeline keeps: plain JSON, worded only when it is shown. Fields only ever grow.
 import type { Input } from '@/lib/model/snapshot/inputs';
 import type { ApiVersion, Rule } from '@/lib/model/snapshot/snapshot';
-import type { NewFinding } from '@/lib/questions/diff/diff';
 import type { Effect } from '@/lib/questions/diff/effect';
+import type { NewFinding } from '@/lib/questions/diff/finding-changes';
 
 export type VersionState = Pick<ApiVersion, 'name' | 'served' | 'storage'>;
 

@@ -2,8 +2,9 @@ import { visibilityOf } from '@/lib/analysis/calls/visibility';
 import { REQUIRED_INPUTS, type Input } from '@/lib/model/snapshot/inputs';
 import { isWhole, type Snapshot } from '@/lib/model/snapshot/snapshot';
 import type { Comparison } from '@/lib/questions/diff/compare';
-import { diff, type NewFinding } from '@/lib/questions/diff/diff';
+import { coverageChanges } from '@/lib/questions/diff/coverage-changes';
 import { effectsOf } from '@/lib/questions/diff/effects-of';
+import { findingChanges, type NewFinding } from '@/lib/questions/diff/finding-changes';
 import type { ChangeEntry, Entry, FindingRef, GapEntry } from './entry';
 import { withChange } from './fold';
 import { objectChanges } from './object-changes';
@@ -40,8 +41,8 @@ export function changeEntryFor(comparison: Comparison, at: string): ChangeEntry 
   const objects = objectChanges(before, after);
   // Until everything has loaded, coverage and findings change without the cluster changing.
   const isLoaded = isWhole(before) && isWhole(after);
-  const { coverage, findings } = isLoaded ? diff(comparison) : {};
-  const effects = coverage ? effectsOf(coverage, before, after) : [];
+  const { findings } = isLoaded ? findingChanges(comparison) : {};
+  const effects = isLoaded ? effectsOf(coverageChanges(before, after), before, after) : [];
   const lists = [objects, effects, findings?.new ?? [], findings?.resolved ?? []];
   // Advice such as "one ready endpoint" comes and goes with each rollout. Its episodes record that.
   const isNews = [...(findings?.new ?? []), ...(findings?.resolved ?? [])].some(
