@@ -16,6 +16,7 @@ export interface Cluster extends ExampleOptions {
 
 /** Each text need only be a part of the finding's. */
 interface Expected {
+  readonly id?: string;
   readonly severity?: Severity;
   readonly message?: string;
   readonly cause?: string;
@@ -41,9 +42,9 @@ export function contextOf({ given, config, ...options }: Cluster): CheckContext 
   };
 }
 
-function textsOf({ severity, message, cause, fix }: CheckFinding): Expected {
+function textsOf({ id, severity, message, cause, fix }: CheckFinding): Expected {
   const run = fix.commands?.map((command) => command.run).join('\n');
-  return { ...fix, severity, message, cause, run, snippet: fix.snippet?.text };
+  return { ...fix, id, severity, message, cause, run, snippet: fix.snippet?.text };
 }
 
 function matcherFor(expected: Expected): object {

@@ -96,3 +96,38 @@ describeCheck(subresourceBypass, {
     finds: [{ message: 'Binding cap does not see' }],
   },
 });
+
+const EVERYTHING = {
+  resourceRules: [rule({ apiGroups: ['*'], apiVersions: ['*'], resources: ['*'] })],
+};
+const TEMPLATE = {
+  apiVersion: 'templates.gatekeeper.sh/v1',
+  kind: 'ConstraintTemplate',
+  name: 'a',
+  uid: '1',
+};
+
+function generated(name) {
+  const [object, itsBinding] = bound(name, EVERYTHING);
+  return [{ ...object, metadata: { name, ownerReferences: [TEMPLATE] } }, itsBinding];
+}
+
+describeCheck(subresourceBypass, {
+  "an engine's wildcard policies": {
+    given: ['a', 'b', 'c', 'd'].flatMap(generated),
+    finds: [
+      {
+        id: 'subresource-bypass:application:gatekeeper',
+        message: 'Policy a, policy b and 2 more do not see',
+      },
+    ],
+  },
+  'the first of them, which has the same id': {
+    given: generated('a'),
+    finds: [{ id: 'subresource-bypass:application:gatekeeper', message: 'Policy a does not see' }],
+  },
+  'wildcard policies that nothing ties together': {
+    given: [...bound('a', EVERYTHING), ...bound('b', EVERYTHING)],
+    finds: [{ id: 'subresource-bypass:validating:a' }, { id: 'subresource-bypass:validating:b' }],
+  },
+});

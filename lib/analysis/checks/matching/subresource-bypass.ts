@@ -1,11 +1,14 @@
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { namesRequest } from '@/lib/analysis/admission/rules';
 import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
+import { applicationOfCallee } from '@/lib/analysis/calls/application';
+import { isPolicy } from '@/lib/analysis/calls/callee';
 import type { Check } from '@/lib/analysis/checks/check';
 import { narrowedTo } from '@/lib/analysis/checks/subjects';
 import type { Cell } from '@/lib/analysis/coverage/coverage';
 import { allUnseenSubresources } from '@/lib/analysis/coverage/subresources';
 import type { Fix } from '@/lib/analysis/fixes/fix';
-import { unique } from '@/lib/base/collections';
+import { groupBy, unique } from '@/lib/base/collections';
 import { capitalize, listOf } from '@/lib/base/words';
 import { podRule, validator } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
@@ -34,6 +37,13 @@ function unseenBy(snapshot: Snapshot, { subject, binding, guards }: RuleOwner): 
         return isBindings === (binding !== undefined);
       }),
     );
+}
+
+/** An engine generates hundreds of policies with one catch-all rule, which is one cause. */
+function sharedKeyOf(snapshot: Snapshot, { subject, binding }: RuleOwner): string | undefined {
+  if (!isPolicy(subject) || binding || !subject.rules.every(isCatchAll)) return undefined;
+  const { id } = applicationOfCallee(snapshot, subject);
+  return id === subject.name ? undefined : `application:${id.replace('/', ':')}`;
 }
 
 export const subresourceBypass: Check = {
@@ -70,16 +80,33 @@ export const subresourceBypass: Check = {
     ],
   },
   *run(context) {
-    for (const owner of ruleOwnersOf(context.snapshot)) {
-      if (owner.subject.type !== 'validating') continue;
-      const unseen = unseenBy(context.snapshot, owner).map(({ target }) => target);
-      if (unseen.length === 0) continue;
-      const resources = unique(unseen.map(({ api }) => api.name));
+    const { snapshot } = context;
+    const bypassed = ruleOwnersOf(snapshot)
+      .filter(({ subject }) => subject.type === 'validating')
+      .map((owner) => ({ owner, cells: unseenBy(snapshot, owner) }))
+      .filter(({ cells }) => cells.length > 0);
+    const groups = groupBy(bypassed, ({ owner }) => sharedKeyOf(snapshot, owner) ?? owner);
+    for (const [key, group] of groups) {
+      const [{ owner }] = group;
+      const unseen = group.flatMap(({ cells }) => cells.map(({ target }) => target));
+      const resources = unseen.map(({ api }) => api.name);
       const isWebhook = 'webhook' in owner.subject;
+      const paths = listOf(unseen.map(resourcePath));
+      const names = listOf(
+        group.map((each) => each.owner.name),
+        3,
+      );
       yield {
         ...narrowedTo(aboutOwner(context, owner), resources),
+        ...(typeof key === 'string' && {
+          key,
+          subjects: group.flatMap((each) => aboutOwner(context, each.owner).subjects),
+        }),
         severity: 'info',
-        message: `${isWebhook ? owner.name : capitalize(owner.name)} does not see ${listOf(unseen.map(resourcePath))}, which can change what it validates.`,
+        message:
+          group.length > 1
+            ? `${capitalize(names)} do not see ${paths}, which can change what they validate.`
+            : `${isWebhook ? names : capitalize(names)} does not see ${paths}, which can change what it validates.`,
         evidence: [
           {
             field: `${fieldIn(owner, 'rules')}[].resources`,
