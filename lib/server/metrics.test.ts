@@ -5,14 +5,24 @@ import { EXPIRED_CA, VALID_CA } from '@/lib/model/examples/certificates';
 import { exampleCapture } from '@/lib/model/examples/cluster';
 import { analyse } from '@/lib/analysis/report/analysis';
 import type { Capture } from '@/lib/model/snapshot/capture';
-import { metricsOf, metricsText } from './metrics';
+import { metricsText } from './metrics';
 
 const NOW = Date.parse('2026-01-01T01:00:00Z');
 
 async function samplesOf(name: string, capture: Capture) {
   const analysis = analyse(capture, { config: NO_CONFIG, target: { context: 'test' } });
-  const { values } = await metricsOf([analysis], NOW).getSingleMetric(name)!.get();
-  return values;
+  const lines = (await metricsText({ fleet: [analysis], now: NOW })).split('\n');
+  return lines
+    .filter((line) => line.startsWith(`${name}{`))
+    .map((line) => ({
+      labels: Object.fromEntries(
+        [...line.matchAll(/(\w+)=("(?:[^"\\]|\\.)*")/g)].map(([, key, text]) => [
+          key,
+          JSON.parse(text),
+        ]),
+      ),
+      value: Number(line.split(' ').at(-1)),
+    }));
 }
 
 function trusting(caBundle: string, name: string) {
@@ -63,15 +73,17 @@ test('each scrape has every series once, whichever clusters were kept from the l
     const settings = { config: NO_CONFIG, target: { context: id } };
     return analyse({ ...capture, cluster: { ...capture.cluster, id } }, settings);
   };
-  const linesOf = (text: string) => text.split('\n').filter(Boolean).sort();
-  const kept = clusterOf('a', [validator()]);
-  const scrapes = [
-    [[kept, clusterOf('b', [validator()])], NOW, undefined],
-    [[kept, clusterOf('b', [trusting(EXPIRED_CA, 'old')])], NOW + 60_000, 'The disk is full.'],
-  ] as const;
-  for (const scrape of scrapes) {
-    expect(linesOf(await metricsText(...scrape))).toEqual(
-      linesOf(await metricsOf(...scrape).metrics()),
-    );
-  }
+  const scrapeOf = (a, b) => metricsText({ fleet: [a, b], now: NOW });
+  const [a, b] = [clusterOf('a', [validator()]), clusterOf('b', [validator()])];
+  const before = await scrapeOf(a, b);
+
+  const expired = clusterOf('b', [trusting(EXPIRED_CA, 'old')]);
+  const after = await scrapeOf(a, { ...expired, settings: b.settings });
+  expect(after).not.toBe(before);
+  expect(after).toBe(await scrapeOf(clusterOf('a', [validator()]), expired));
+  const series = after
+    .trim()
+    .split('\n')
+    .map((line) => line.replace(/} .*/, ''));
+  expect(new Set(series).size).toBe(series.length);
 });

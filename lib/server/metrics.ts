@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import { Gauge, Registry } from 'prom-client';
+import { webhooksInUse } from '@/lib/analysis/calls/callee';
 import { failingShare } from '@/lib/analysis/calls/state';
 import { CHECKS } from '@/lib/analysis/checks/registry';
 import { SEVERITIES, worstOf } from '@/lib/analysis/checks/severity';
-import { callsOf } from '@/lib/analysis/coverage/coverage';
 import { caExpiryOf } from '@/lib/analysis/health/ca-bundle';
 import type { Analysis } from '@/lib/analysis/report/analysis';
 import { auditOf } from '@/lib/analysis/report/findings';
@@ -26,20 +25,18 @@ interface Scrape {
   readonly historyProblem?: string;
 }
 
-interface Metric {
+interface Metric<Context = void> {
   readonly name: string;
   readonly help: string;
   /** Besides `cluster`. */
   readonly labels: readonly string[];
-  /** Set if the samples read the scrape. The others are kept with their analysis. */
-  readonly readsScrape?: true;
-  samples(analysis: Analysis, scrape: Scrape): readonly Sample[];
+  samples(analysis: Analysis, context: Context): readonly Sample[];
 }
 
 /** Caps the cardinality of labels whose values come from the cluster. */
 const MAX_NAMED_SERIES = 100;
 
-const METRICS: readonly Metric[] = [
+const CLUSTER_METRICS: readonly Metric[] = [
   {
     name: 'hookscope_incident',
     help: '1 for each incident while it lasts, unless all its findings are accepted.',
@@ -90,96 +87,84 @@ const METRICS: readonly Metric[] = [
     samples: inputStates,
   },
   {
-    name: 'hookscope_input_age_seconds',
-    help: 'Time since the input was last current. Missing if it has never been read.',
-    labels: ['resource'],
-    readsScrape: true,
-    samples: inputAges,
-  },
-  {
     name: 'hookscope_ca_bundle_expiry_timestamp_seconds',
     help: "When the first of the configuration's CA bundles runs out of valid certificates.",
     labels: ['type', 'configuration'],
     samples: caExpiries,
   },
+];
+
+const SCRAPE_METRICS: readonly Metric<Scrape>[] = [
+  {
+    name: 'hookscope_input_age_seconds',
+    help: 'Time since the input was last current. Missing if it has never been read.',
+    labels: ['resource'],
+    samples: inputAges,
+  },
   {
     name: 'hookscope_fleet_webhooks',
     help: "The fleet's webhooks, by how this cluster's copy compares with the commonest form.",
     labels: ['state'],
-    readsScrape: true,
     samples: fleetStates,
   },
   {
     name: 'hookscope_history_failing',
     help: '1 while the history cannot be written, or is kept in memory because its file cannot be used.',
     labels: [],
-    readsScrape: true,
     samples: (_, { historyProblem }) => [{ labels: {}, value: historyProblem ? 1 : 0 }],
   },
 ];
 
-/** A new registry each time, so that a series ends when its subject does. */
-export function metricsOf(
-  analyses: readonly Analysis[],
-  now: number,
-  historyProblem?: string,
-  metrics = METRICS,
-): Registry {
+function inCluster({ snapshot }: Analysis, samples: readonly Sample[]): Sample[] {
+  const cluster = snapshot.cluster.id;
+  return samples.map(({ labels, value }) => ({ labels: { cluster, ...labels }, value }));
+}
+
+/** Two comment lines, and then the series. A new gauge each time, so that a series ends with its subject. */
+async function linesOf(
+  { name, help, labels }: Metric<never>,
+  samples: readonly Sample[] = [],
+): Promise<string[]> {
   const registry = new Registry();
-  for (const { name, help, labels, samples } of metrics) {
-    const gauge = new Gauge({
-      name,
-      help,
-      labelNames: ['cluster', ...labels],
-      registers: [registry],
-    });
-    for (const analysis of analyses) {
-      const cluster = analysis.snapshot.cluster.id;
-      for (const sample of samples(analysis, { now, fleet: analyses, historyProblem })) {
-        gauge.set(printableLabels({ cluster, ...sample.labels }), sample.value);
-      }
-    }
-  }
-  return registry;
+  const gauge = new Gauge({
+    name,
+    help,
+    labelNames: ['cluster', ...labels],
+    registers: [registry],
+  });
+  for (const sample of samples) gauge.set(printableLabels(sample.labels), sample.value);
+  return (await registry.getSingleMetricAsString(name)).split('\n');
 }
 
-const KEPT = METRICS.filter(({ readsScrape }) => !readsScrape);
-const FRESH = METRICS.filter(({ readsScrape }) => readsScrape);
+const keepSeries = resultKeeper<Promise<string[]>>();
 
-/** For each kept metric, its two comment lines and one cluster's series. */
-function textOf(analysis: Analysis): Promise<{ comments: string; series: string }[]> {
-  const registry = metricsOf([analysis], 0, undefined, KEPT);
-  return Promise.all(
-    KEPT.map(async ({ name }) => {
-      const [help, type, ...series] = (await registry.getSingleMetricAsString(name)).split('\n');
-      return { comments: `${help}\n${type}\n`, series: [...series, ''].join('\n') };
-    }),
-  );
-}
-
-const keepText = resultKeeper<ReturnType<typeof textOf>>();
-
-/** A quiet cluster gets a new analysis each minute, and writing its samples is the slow part. */
-const keptTextOf = memoize((analysis: Analysis) => {
-  const values = KEPT.map(({ samples }) => samples(analysis, { now: 0, fleet: [] }));
-  const digest = createHash('sha256').update(JSON.stringify(values)).digest('base64');
-  return keepText(analysis.settings, [analysis.snapshot.cluster.id, digest], () =>
-    textOf(analysis),
+/** One text for each of `CLUSTER_METRICS`. */
+const seriesOf = memoize((analysis: Analysis) => {
+  const all = CLUSTER_METRICS.map(({ samples }) => inCluster(analysis, samples(analysis)));
+  const write = async (metric: Metric, at: number): Promise<string> =>
+    (await linesOf(metric, all[at])).slice(2).join('\n');
+  // A quiet cluster gets a new analysis each minute, and writing the samples is the slow part.
+  return keepSeries(analysis.settings, [JSON.stringify(all)], () =>
+    Promise.all(CLUSTER_METRICS.map(write)),
   );
 });
 
-/** What `/metrics` answers. Only the clusters that have changed are worked out again. */
-export async function metricsText(
-  analyses: readonly Analysis[],
-  now: number,
-  historyProblem?: string,
-): Promise<string> {
-  const clusters = await mapInTurns(analyses, keptTextOf);
-  const kept = groupBy(clusters.flat(), ({ comments }) => comments);
-  return [
-    ...[...kept].map(([comments, parts]) => comments + parts.map(({ series }) => series).join('')),
-    await metricsOf(analyses, now, historyProblem, FRESH).metrics(),
-  ].join('\n');
+/** What `/metrics` answers. */
+export async function metricsText(scrape: Scrape): Promise<string> {
+  const clusters = await mapInTurns(scrape.fleet, seriesOf);
+  const lines = await Promise.all([
+    ...CLUSTER_METRICS.map(async (metric, at) => [
+      ...(await linesOf(metric)),
+      ...clusters.map((series) => series[at]),
+    ]),
+    ...SCRAPE_METRICS.map((metric) =>
+      linesOf(
+        metric,
+        scrape.fleet.flatMap((each) => inCluster(each, metric.samples(each, scrape))),
+      ),
+    ),
+  ]);
+  return `${lines.flat().filter(Boolean).join('\n')}\n`;
 }
 
 /** The format escapes only line feeds, quotes and backslashes. */
@@ -246,8 +231,8 @@ function teamCounts(analysis: Analysis): Sample[] {
 }
 
 function failingSamples({ snapshot }: Analysis): Sample[] {
-  return snapshot.webhooks
-    .filter((webhook) => failingShare(snapshot, webhook) && callsOf(snapshot, webhook).length > 0)
+  return webhooksInUse(snapshot)
+    .filter((webhook) => failingShare(snapshot, webhook))
     .slice(0, MAX_NAMED_SERIES)
     .map(({ type, configuration, webhook, failurePolicy }) => ({
       labels: { type, configuration, webhook, failure_policy: failurePolicy },
@@ -295,7 +280,9 @@ const keepGrid = resultKeeper<FleetGuard[]>();
 const gridFor = memoize((fleet: readonly Analysis[]) => {
   const inventories = fleet.map(({ snapshot }) => inventoryOf(snapshot));
   const parts = inventories.flatMap(({ id, copies, known }) => [id, copies, ...known]);
-  return keepGrid(METRICS, parts, () => gridOf(inventories).filter((row) => 'webhook' in row));
+  return keepGrid(SCRAPE_METRICS, parts, () =>
+    gridOf(inventories).filter((row) => 'webhook' in row),
+  );
 });
 
 function fleetStates({ snapshot }: Analysis, { fleet }: Scrape): Sample[] {

@@ -4,7 +4,7 @@ import * as make from '@/lib/model/examples/builders';
 import { exampleCapture } from '@/lib/model/examples/cluster';
 import { REPORT_FORMATS } from '@/lib/present/exports/formats';
 import { filterFindings } from '@/lib/present/views/findings';
-import { metricsOf } from '@/lib/server/metrics';
+import { metricsText } from '@/lib/server/metrics';
 import { analyse } from './analysis';
 import { onlyTeams, reportOf } from './report';
 import { assignmentOf, requireKnownTeam } from './teams';
@@ -65,18 +65,9 @@ describe('a team', () => {
   });
 
   it('labels a metric', async () => {
-    const { values } = await metricsOf([analysis], 0)
-      .getSingleMetric('hookscope_team_findings')
-      .get();
-    expect(values).toContainEqual({
-      labels: {
-        cluster: 'example',
-        team: 'store',
-        check: 'service-without-endpoints',
-        severity: 'critical',
-      },
-      value: 1,
-    });
+    expect(await metricsText({ fleet: [analysis], now: 0 })).toContain(
+      'hookscope_team_findings{cluster="example",team="store",check="service-without-endpoints",severity="critical"} 1\n',
+    );
   });
 });
 

@@ -159,7 +159,11 @@ export function createApi({ clusters, store, changes, log, signal }: ApiOptions)
     }),
     metrics: route(async () => {
       const analyses = await mapInTurns(clusters, (each) => each.analysis());
-      const text = await metricsText(analyses, Date.now(), store.status.problem);
+      const text = await metricsText({
+        fleet: analyses,
+        now: Date.now(),
+        historyProblem: store.status.problem,
+      });
       const headers = { 'content-type': prometheusContentType, 'cache-control': 'no-store' };
       return new Response(text, { headers });
     }),
