@@ -96,7 +96,6 @@ function haveSameOutline(
   b: Schema | boolean | undefined,
 ): boolean {
   if (typeof a !== 'object' || typeof b !== 'object') return (a || false) === (b || false);
-  const fields = Object.keys(a.properties ?? {});
   return (
     a.type === b.type &&
     a.pattern === b.pattern &&
@@ -104,8 +103,15 @@ function haveSameOutline(
     (a.enum === b.enum || isDeepStrictEqual(a.enum, b.enum)) &&
     haveSameOutline(a.items, b.items) &&
     haveSameOutline(a.additionalProperties, b.additionalProperties) &&
-    fields.length === Object.keys(b.properties ?? {}).length &&
-    fields.every((name) => haveSameOutline(a.properties?.[name], own(b.properties, name)))
+    (a.properties === b.properties || haveSameFields(a.properties, b.properties))
+  );
+}
+
+function haveSameFields(a: Schema['properties'] = {}, b: Schema['properties'] = {}): boolean {
+  const names = Object.keys(a);
+  return (
+    names.length === Object.keys(b).length &&
+    names.every((name) => haveSameOutline(a[name], own(b, name)))
   );
 }
 

@@ -7,10 +7,10 @@ import type { CrdObject, CrdVersionManifest, Schema } from '@/lib/model/snapshot
 import { pairFields, type FieldPair } from './pair-fields';
 
 function specFields(ours: CrdVersionManifest, theirs: CrdVersionManifest): FieldPair[] {
-  const spec = ours.schema?.openAPIV3Schema?.properties?.spec;
-  return spec
-    ? [...pairFields('', { properties: { spec } }, theirs.schema?.openAPIV3Schema ?? {})]
-    : [];
+  const [schema, other = {}] = [ours, theirs].map((each) => each.schema?.openAPIV3Schema);
+  const spec = schema?.properties?.spec;
+  // Trimming gives one schema to versions that agree.
+  return spec && schema !== other ? [...pairFields('', { properties: { spec } }, other)] : [];
 }
 
 interface Drift extends Evidence {

@@ -2,6 +2,7 @@
 import { describeSelector } from '@/lib/analysis/admission/labels';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest, UserInfo } from '@/lib/analysis/admission/request';
+import { namesRequest } from '@/lib/analysis/admission/rules';
 import { mayBeCalled } from '@/lib/analysis/admission/verdict';
 import { findVersionedResource } from '@/lib/analysis/admission/versioned-resource';
 import { failingShare } from '@/lib/analysis/calls/state';
@@ -76,10 +77,9 @@ export function intercept(
   webhook: Webhook,
   probes: readonly AdmissionRequest[],
 ): Interception {
-  const results = probes.map((request) => ({
-    request,
-    verdict: matchWebhook(webhook, request, snapshot),
-  }));
+  const results = probes
+    .filter((request) => namesRequest(webhook.rules, request))
+    .map((request) => ({ request, verdict: matchWebhook(webhook, request, snapshot) }));
   const intercepted = results
     .filter(({ verdict }) => verdict.outcome === 'called')
     .map(({ request }) => request);
