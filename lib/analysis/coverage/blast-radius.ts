@@ -11,7 +11,7 @@ import {
   type Snapshot,
   type Webhook,
 } from '@/lib/model/snapshot/snapshot';
-import { callsOf, type Cell } from './coverage';
+import { callsOf, type WebhookCell } from './coverage';
 import { namespacesPassing } from './namespace-search';
 
 /** What is refused, or passes unchecked, while a webhook fails. */
@@ -47,7 +47,7 @@ export const namespacesOf = derived((snapshot: Snapshot, guard: Guard): Readonly
   return names;
 });
 
-export function resourcesOf(cells: readonly Cell[]): BlastRadius['resources'] {
+export function resourcesOf(cells: readonly WebhookCell[]): BlastRadius['resources'] {
   return [...groupBy(cells, ({ target }) => resourcePath(target))].map(([name, group]) => ({
     name,
     resource: group[0].target.api.name,

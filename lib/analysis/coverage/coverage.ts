@@ -22,7 +22,7 @@ import type {
   Webhook,
   WebhookType,
 } from '@/lib/model/snapshot/snapshot';
-import { entryLists, targetsOf } from './shared-entries';
+import { entryLists, type CellLists } from './shared-entries';
 import { areSiblings, selectsAllOf } from './siblings';
 
 /** The part that a webhook or policy plays for all the requests of a cell. */
@@ -48,15 +48,19 @@ export interface PolicyEntry extends GuardEntry {
   readonly constraints?: Verdict;
 }
 
-/** All the requests of one operation on one versioned resource. */
-export interface Cell {
+/** A cell without its policies. What reads only these is not redone when a policy changes. */
+export interface WebhookCell {
   readonly target: VersionedResource;
   readonly operation: Operation;
   /**
    * In call order. Those whose rules are about something else are left out. Thousands of cells
-   * share these two lists, so `memoize` by the list what goes through a whole one.
+   * share a list of entries, so `memoize` by the list what goes through a whole one.
    */
   readonly webhooks: readonly WebhookEntry[];
+}
+
+/** All the requests of one operation on one versioned resource. */
+export interface Cell extends WebhookCell {
   readonly policies: readonly PolicyEntry[];
 }
 
@@ -182,16 +186,14 @@ export function cellFor(snapshot: Snapshot, request: AdmissionRequest, type?: We
 type Coverage = ReadonlyMap<string, readonly Cell[]>;
 
 const cellsFor = derived((snapshot: Snapshot, requests: CellRequests): readonly Cell[] => {
-  const webhooks = webhookLists.forCells(snapshot, requests);
-  const policies = policyLists.forCells(snapshot, requests);
-  const cells: Cell[] = [];
-  for (const target of targetsOf(snapshot)) {
-    for (const operation of target.operations) {
-      const at = cells.length;
-      cells.push({ target, operation, webhooks: webhooks[at] ?? [], policies: policies[at] ?? [] });
-    }
-  }
-  return cells;
+  const { cells, lists: webhooks } = webhookLists.forCells(snapshot, requests);
+  const { lists: policies } = policyLists.forCells(snapshot, requests);
+  return cells.map(({ target, operation }, at) => ({
+    target,
+    operation,
+    webhooks: webhooks[at] ?? [],
+    policies: policies[at] ?? [],
+  }));
 });
 
 const byResource = memoizeRecent((cells: readonly Cell[]): Coverage =>
@@ -217,12 +219,33 @@ export function allCells(snapshot: Snapshot): readonly Cell[] {
   return cellsFor(snapshot, IN_ANY_NAMESPACE);
 }
 
-/** A webhook's entry in one cell. */
-export interface Reach extends WebhookEntry {
-  readonly cell: Cell;
+const cellsWithWebhooks = memoizeRecent(({ cells, lists }: CellLists<WebhookEntry>) =>
+  cells
+    .map(({ target, operation }, at): WebhookCell => ({
+      target,
+      operation,
+      webhooks: lists[at] ?? [],
+    }))
+    .filter(({ webhooks }) => webhooks.length > 0),
+);
+
+/** The cells in which some webhook plays a part. */
+export function webhookCells(snapshot: Snapshot): readonly WebhookCell[] {
+  return cellsWithWebhooks(webhookLists.forCells(snapshot, IN_ANY_NAMESPACE));
 }
 
-const reachByWebhook = memoizeRecent((cells: readonly Cell[]) => {
+export function withPolicies(coverage: Coverage, { target, operation }: WebhookCell): Cell {
+  return coverage
+    .get(target.api.name)
+    ?.find((cell) => cell.target === target && cell.operation === operation) as Cell;
+}
+
+/** A webhook's entry in one cell. */
+export interface Reach extends WebhookEntry {
+  readonly cell: WebhookCell;
+}
+
+const reachByWebhook = memoize((cells: readonly WebhookCell[]) => {
   const byWebhook = new Map<Webhook, Reach[]>();
   for (const cell of cells) {
     for (const { guard, webhook, verdict, role } of cell.webhooks) {
@@ -236,7 +259,7 @@ const reachByWebhook = memoizeRecent((cells: readonly Cell[]) => {
 
 /** Coverage read the other way: the cells in which a webhook plays a part. */
 export function reachOf(snapshot: Snapshot, webhook: Webhook): readonly Reach[] {
-  return reachByWebhook(allCells(snapshot)).get(webhook) ?? [];
+  return reachByWebhook(webhookCells(snapshot)).get(webhook) ?? [];
 }
 
 const callsAmong = memoize((reach: readonly Reach[]) =>
@@ -245,4 +268,10 @@ const callsAmong = memoize((reach: readonly Reach[]) =>
 
 export function callsOf(snapshot: Snapshot, webhook: Webhook): readonly Reach[] {
   return callsAmong(reachOf(snapshot, webhook));
+}
+
+/** The cells of `callsOf`, with their policies. */
+export function cellsCalling(snapshot: Snapshot, webhook: Webhook): Cell[] {
+  const coverage = coverageOf(snapshot);
+  return callsOf(snapshot, webhook).map(({ cell }) => withPolicies(coverage, cell));
 }

@@ -4,8 +4,10 @@ import { memoizeRecent } from '@/lib/base/memoize';
 import type { Policy, Snapshot } from '@/lib/model/snapshot/snapshot';
 import {
   allCells,
+  coverageOf,
   isCall,
   reachOf,
+  withPolicies,
   type Cell,
   type GuardEntry,
   type PolicyEntry,
@@ -58,7 +60,7 @@ export function entriesOfGuard(
     ? entriesOfPolicy(snapshot, guard.subject, (entry) => entry.guard === guard && test(entry))
     : reachOf(snapshot, guard.subject)
         .filter(test)
-        .map((entry) => ({ entry, cell: entry.cell }));
+        .map((entry) => ({ entry, cell: withPolicies(coverageOf(snapshot), entry.cell) }));
 }
 
 export function policyReachOf(snapshot: Snapshot, policy: Policy): readonly PolicyReach[] {

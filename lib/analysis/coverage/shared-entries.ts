@@ -5,15 +5,12 @@ import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import {
   specificRulesOf,
   type CellRequests,
-  type Classifier,
   type RequestClass,
 } from '@/lib/analysis/admission/request-classes';
 import { namesRequest } from '@/lib/analysis/admission/rules';
-import {
-  versionedResourcesOf,
-  type VersionedResource,
-} from '@/lib/analysis/admission/versioned-resource';
-import { derived } from '@/lib/base/derived';
+import { versionedResourcesOf } from '@/lib/analysis/admission/versioned-resource';
+import { uniqueBy } from '@/lib/base/collections';
+import { derived, memoizeByAll } from '@/lib/base/derived';
 import { memoize } from '@/lib/base/memoize';
 import type { Policy, Snapshot, Webhook, WebhookType } from '@/lib/model/snapshot/snapshot';
 
@@ -25,35 +22,35 @@ interface Matching<Subject, Entry> {
   finish(entries: readonly Entry[]): readonly Entry[];
 }
 
+export interface CellLists<Entry> {
+  /** One request for each cell of the cluster. */
+  readonly cells: readonly AdmissionRequest[];
+  /** In the same order. */
+  readonly lists: readonly (readonly Entry[])[];
+}
+
 interface EntryLists<Entry> {
   /** For any request. Nothing is kept. */
   forRequest(snapshot: Snapshot, request: AdmissionRequest, type?: WebhookType): readonly Entry[];
-  /** One list for each operation of each of `targetsOf`, in their order. */
-  forCells(snapshot: Snapshot, requests: CellRequests): readonly (readonly Entry[])[];
+  forCells(snapshot: Snapshot, requests: CellRequests): CellLists<Entry>;
 }
 
-export const targetsOf = derived((snapshot: Snapshot): readonly VersionedResource[] =>
-  snapshot.resources.flatMap((api) => versionedResourcesOf(snapshot, api)),
+const cellsOf = derived((snapshot: Snapshot, requests: CellRequests): readonly AdmissionRequest[] =>
+  snapshot.resources.flatMap((api) => versionedResourcesOf(snapshot, api)).flatMap(requests.at),
 );
 
 const NONE: readonly never[] = [];
 
-/** The request that is matched for each class. */
-type Examples = WeakMap<RequestClass, AdmissionRequest>;
+/**
+ * The request that is matched for each class. Each subject has its own, because its rules may name
+ * the resource of another's example.
+ */
+const examplesOf = memoize<Webhook | Policy, WeakMap<RequestClass, AdmissionRequest>>(
+  () => new WeakMap(),
+);
 
-/** Each subject has its own, because its rules may name the resource of another's example. */
-const examplesOf = memoize<Webhook | Policy, Examples>(() => new WeakMap());
-
-function firstOfClass(
-  examples: Examples,
-  classify: Classifier,
-  request: AdmissionRequest,
-): AdmissionRequest {
-  const found = classify(request);
-  const example = examples.get(found);
-  if (!example) examples.set(found, request);
-  return example ?? request;
-}
+/** The same array for the same requests. */
+const asList = memoizeByAll((...requests: AdmissionRequest[]) => requests);
 
 export function entryLists<Subject extends Webhook | Policy, Entry>({
   subjectsOf,
@@ -71,61 +68,78 @@ export function entryLists<Subject extends Webhook | Policy, Entry>({
   const ownEntries: typeof match = (snapshot, subject, request) =>
     ('bindings' in subject ? matchOnce : match)(snapshot, subject, request);
 
-  function listOf(
-    candidates: readonly Subject[],
+  function sharedEntries(
+    snapshot: Snapshot,
+    subject: Subject,
+    requests: CellRequests,
     request: AdmissionRequest,
-    entriesOf: (subject: Subject) => readonly Entry[],
   ): readonly Entry[] {
-    const entries = candidates
-      .filter(({ rules }) => namesRequest(rules, request))
-      .flatMap(entriesOf);
-    return entries.length > 0 ? finish(entries) : NONE;
+    const examples = examplesOf(subject);
+    const requestClass = classifierOf(snapshot, subject, requests)(request);
+    const example = examples.get(requestClass) ?? request;
+    examples.set(requestClass, example);
+    return matchOnce(snapshot, subject, example);
   }
 
-  function forCells(snapshot: Snapshot, requests: CellRequests): (readonly Entry[])[] {
-    const subjects = subjectsOf(snapshot);
-    const classifierFor = memoize((subject: Subject) => classifierOf(snapshot, subject, requests));
-    function sharedEntries(subject: Subject, request: AdmissionRequest): readonly Entry[] {
-      const example = firstOfClass(examplesOf(subject), classifierFor(subject), request);
-      return matchOnce(snapshot, subject, example);
-    }
+  const entriesByExample = derived(
+    (snapshot: Snapshot, subject: Subject, requests: CellRequests, examples: AdmissionRequest[]) =>
+      examples.map((example) =>
+        namesRequest(subject.rules, example)
+          ? sharedEntries(snapshot, subject, requests, example)
+          : NONE,
+      ),
+  );
 
-    const catchAlls = subjects.filter(({ rules }) => rules.some(isCatchAll));
+  const listOf = (entries: readonly Entry[]): readonly Entry[] =>
+    entries.length > 0 ? finish(entries) : NONE;
+
+  const candidatesFor = (snapshot: Snapshot, request: AdmissionRequest): Subject[] =>
+    candidatesIn(snapshot)(request.target).filter(({ rules }) => namesRequest(rules, request));
+
+  /** Gives the list of each of these cells, which only catch-alls reach. */
+  function sharedLists(
+    snapshot: Snapshot,
+    requests: CellRequests,
+    cells: readonly AdmissionRequest[],
+  ): (request: AdmissionRequest) => readonly Entry[] {
+    const catchAlls = subjectsOf(snapshot).filter(({ rules }) => rules.some(isCatchAll));
     const classify = requests.classifierFor(catchAlls, snapshot.minorVersion);
-    const examples: Examples = new WeakMap();
-    const sharedList = memoize((example: AdmissionRequest) =>
-      listOf(catchAlls, example, (subject) => sharedEntries(subject, example)),
+    const examples = asList(...uniqueBy(cells, classify));
+    const entries = catchAlls.map((each) => entriesByExample(snapshot, each, requests, examples));
+    const lists = new Map(
+      examples.map((example, index) => [
+        classify(example),
+        listOf(entries.flatMap((ofSubject) => ofSubject[index] ?? NONE)),
+      ]),
     );
+    return (request) => lists.get(classify(request)) ?? NONE;
+  }
 
-    function ownList(request: AdmissionRequest, namers: ReadonlySet<Subject>): readonly Entry[] {
-      return listOf(candidatesIn(snapshot)(request.target), request, (subject) =>
+  function forCells(snapshot: Snapshot, requests: CellRequests): CellLists<Entry> {
+    const namersAt = memoize(indexByRules(subjectsOf(snapshot), specificRulesOf));
+    const cells = cellsOf(snapshot, requests);
+    const isUnnamed = ({ target }: AdmissionRequest): boolean => namersAt(target).length === 0;
+    const sharedList = sharedLists(snapshot, requests, cells.filter(isUnnamed));
+
+    function ownList(request: AdmissionRequest): readonly Entry[] {
+      const namers = new Set(namersAt(request.target));
+      const entries = candidatesFor(snapshot, request).flatMap((subject) =>
         namers.has(subject)
           ? ownEntries(snapshot, subject, request)
-          : sharedEntries(subject, request),
+          : sharedEntries(snapshot, subject, requests, request),
       );
+      return listOf(entries);
     }
 
-    const namersAt = indexByRules(subjects, specificRulesOf);
-    const lists = [];
-    for (const target of targetsOf(snapshot)) {
-      const namers = namersAt(target);
-      for (const request of requests.at(target)) {
-        lists.push(
-          namers.length > 0
-            ? ownList(request, new Set(namers))
-            : sharedList(firstOfClass(examples, classify, request)),
-        );
-      }
-    }
-    return lists;
+    return { cells, lists: cells.map((each) => (isUnnamed(each) ? sharedList : ownList)(each)) };
   }
 
   return {
     forRequest(snapshot, request, type) {
-      const candidates = candidatesIn(snapshot)(request.target).filter(
+      const candidates = candidatesFor(snapshot, request).filter(
         (subject) => !type || subject.type === type,
       );
-      return listOf(candidates, request, (subject) => match(snapshot, subject, request));
+      return listOf(candidates.flatMap((subject) => match(snapshot, subject, request)));
     },
     forCells: derived(forCells),
   };

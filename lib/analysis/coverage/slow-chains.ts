@@ -2,7 +2,7 @@
 import { canAllSelect } from '@/lib/analysis/admission/labels';
 import { sumOf, unique } from '@/lib/base/collections';
 import type { Webhook } from '@/lib/model/snapshot/snapshot';
-import type { Cell } from './coverage';
+import type { WebhookCell } from './coverage';
 
 type SecondsOf = (webhook: Webhook) => number;
 
@@ -16,7 +16,7 @@ export function waitFor(webhooks: readonly Webhook[], secondsOf: SecondsOf): num
   return sumOf(mutating, secondsOf) + Math.max(0, ...validating.map(secondsOf));
 }
 
-function canMeetOneRequest(webhooks: readonly Webhook[], { target }: Cell): boolean {
+function canMeetOneRequest(webhooks: readonly Webhook[], { target }: WebhookCell): boolean {
   const conditions = unique(
     webhooks.map(({ matchConditions }) =>
       matchConditions.map(({ expression }) => expression).join(),
@@ -34,7 +34,11 @@ function canMeetOneRequest(webhooks: readonly Webhook[], { target }: Cell): bool
 }
 
 /** Takes each webhook in turn that adds to the wait, and that the same request can meet. */
-function growChain(candidates: readonly Webhook[], cell: Cell, secondsOf: SecondsOf): Webhook[] {
+function growChain(
+  candidates: readonly Webhook[],
+  cell: WebhookCell,
+  secondsOf: SecondsOf,
+): Webhook[] {
   const chain: Webhook[] = [];
   for (const next of candidates) {
     const longer = [...chain, next];
@@ -49,7 +53,7 @@ function growChain(candidates: readonly Webhook[], cell: Cell, secondsOf: Second
 export function chainTaking(
   seconds: number,
   webhooks: readonly Webhook[],
-  cell: Cell,
+  cell: WebhookCell,
   secondsOf: SecondsOf,
 ): Webhook[] | undefined {
   const slowestFirst = webhooks.toSorted((a, b) => secondsOf(b) - secondsOf(a));

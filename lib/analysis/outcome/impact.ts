@@ -1,6 +1,12 @@
 import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
 import { callStatesOf, failingShare } from '@/lib/analysis/calls/state';
-import { callsOf, isCall, type Cell, type WebhookEntry } from '@/lib/analysis/coverage/coverage';
+import {
+  callsOf,
+  cellsCalling,
+  isCall,
+  type Cell,
+  type WebhookEntry,
+} from '@/lib/analysis/coverage/coverage';
 import { groupBy, unique } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import type { ApiResource, Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
@@ -54,7 +60,7 @@ export const impactsOf = derived(
   (snapshot: Snapshot, webhook: Webhook): Readonly<Record<Impact, readonly string[]>> => {
     const found: Record<Impact, string[]> = { refused: [], unchecked: [] };
     const failing = new Set([webhook]);
-    const called = callsOf(snapshot, webhook).map(({ cell }) => cell);
+    const called = cellsCalling(snapshot, webhook);
     for (const [path, cells] of groupBy(called, ({ target }) => resourcePath(target))) {
       const impact = impactOn(snapshot, cells, failing);
       if (impact) found[impact].push(path);

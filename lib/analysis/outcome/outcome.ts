@@ -5,7 +5,6 @@ import { mayBeCalled, type Verdict } from '@/lib/analysis/admission/verdict';
 import type { VersionedResource } from '@/lib/analysis/admission/versioned-resource';
 import { hasConversion } from '@/lib/analysis/calls/callee';
 import {
-  callStateOf,
   callStatesOf,
   failingShare,
   type CallState,
@@ -293,7 +292,12 @@ export function needsParams({ entry }: PolicyTurn): boolean {
   );
 }
 
-function isUnseen(snapshot: Snapshot, { target }: Cell, turns: readonly Turn[]): boolean {
+function isUnseen(
+  snapshot: Snapshot,
+  states: CallStates,
+  { target }: Cell,
+  turns: readonly Turn[],
+): boolean {
   const { api, version } = target;
   const needsConversion =
     api.conversion &&
@@ -306,7 +310,7 @@ function isUnseen(snapshot: Snapshot, { target }: Cell, turns: readonly Turn[]):
   return (
     unknownInputs(snapshot, CONFIGURATION_INPUTS).length > 0 ||
     turns.some(({ role }) => role === 'unknown') ||
-    callees.some((callee) => callStateOf(snapshot, callee).status === 'unknown')
+    callees.some((callee) => (states.get(callee)?.status ?? 'unknown') === 'unknown')
   );
 }
 
@@ -328,7 +332,7 @@ export function outcomeOf(snapshot: Snapshot, cell: Cell): Outcome {
   if (skipsAlways.length > 0) {
     return { result: 'unchecked', certain: skipsAlways.includes(true), ...walked };
   }
-  const isUnknown = policies.needsParams || isUnseen(snapshot, cell, turns);
+  const isUnknown = policies.needsParams || isUnseen(snapshot, states, cell, turns);
   return { result: isUnknown ? 'unknown' : 'admitted', certain: !isUnknown, ...walked };
 }
 

@@ -1,3 +1,4 @@
+import { memoize } from '@/lib/base/memoize';
 import type { Capture, ClusterInfo, Origin, Pending } from './capture';
 import { isKnown, type Input, type InputState } from './input-state';
 import { REQUIRED_INPUTS, type InputName } from './inputs';
@@ -218,12 +219,14 @@ export function isAt(backend: Backend, url: string): boolean {
   return plain(backendUrl(backend)) === plain(url);
 }
 
+const unknownAmong = memoize((inputs: readonly Input[]) => inputs.filter((each) => !isKnown(each)));
+
 /** Those of the named inputs that have not been read in full. */
 export function unknownInputs(
   { inputs }: Pick<Snapshot, 'inputs'>,
   names: readonly InputName[],
 ): Input[] {
-  return inputs.filter((input) => names.includes(input.resource) && !isKnown(input));
+  return unknownAmong(inputs).filter(({ resource }) => names.includes(resource));
 }
 
 export function isTrouble(state: InputState): boolean {

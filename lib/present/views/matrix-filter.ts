@@ -78,36 +78,35 @@ const guardsIn = memoizeRecent((snapshot: Snapshot) => {
   return guards;
 });
 
-function guardNames(
+function guardsOn(
   snapshot: Snapshot,
   api: ApiResource,
   part: 'namers' | 'catchAlls',
   type?: WebhookType,
-): string[] {
+): Subject[] {
   const guards = guardsIn(snapshot).get(api)?.[part].flat() ?? [];
-  return guards
-    .filter((guard) => !type || guard.type === type)
-    .flatMap((guard) => namesOf(snapshot, guard));
+  return guards.filter((guard) => !type || guard.type === type);
 }
 
 /** A catch-all brings every row, so a part of its name counts only if nothing else fits. */
 function searchResources(snapshot: Snapshot, { q, type }: MatrixFilters): ApiResource[] {
   const sought = readPastedName(snapshot, q);
-  const catchAllsOf = (api: ApiResource): string[] => guardNames(snapshot, api, 'catchAlls', type);
+  const namesOn = (api: ApiResource, part: 'namers' | 'catchAlls'): string[] =>
+    guardsOn(snapshot, api, part, type).flatMap((guard) => namesOf(snapshot, guard));
   const found = snapshot.resources.filter(
     (api) =>
       isSoughtResource(sought, api.name) ||
-      catchAllsOf(api).includes(sought.text) ||
+      namesOn(api, 'catchAlls').includes(sought.text) ||
       isMentionedIn(sought, [
         api.name,
         api.kind,
         ...api.shortNames,
         ...(api.conversion ? [backendName(api.conversion)] : []),
-        ...guardNames(snapshot, api, 'namers', type),
+        ...namesOn(api, 'namers'),
       ]),
   );
   if (found.length > 0) return found;
-  return snapshot.resources.filter((api) => isMentionedIn(sought, catchAllsOf(api)));
+  return snapshot.resources.filter((api) => isMentionedIn(sought, namesOn(api, 'catchAlls')));
 }
 
 function applicationsOn(snapshot: Snapshot, api: ApiResource): string[] {
@@ -134,7 +133,7 @@ function filterResources(analysis: Analysis, filters: MatrixFilters): ApiResourc
     const findings = findingsOnResource(analysis, api.name);
     if (flag) return findings.some(isFlagged);
     if (q || all || application || findings.length > 0 || api.conversion) return true;
-    return guardNames(snapshot, api, 'namers', type).length > 0;
+    return guardsOn(snapshot, api, 'namers', type).length > 0;
   });
 }
 

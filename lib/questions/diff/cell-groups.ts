@@ -1,7 +1,7 @@
 // Thousands of cells have the same few guards, so they are grouped and each group is compared once.
 import type { Guard } from '@/lib/analysis/admission/guards';
 import { usesNamespaceSelector } from '@/lib/analysis/admission/selectors';
-import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
+import type { VersionedResource } from '@/lib/analysis/admission/versioned-resource';
 import { matchRules } from '@/lib/analysis/admission/rules';
 import {
   allCells,
@@ -11,6 +11,7 @@ import {
   type GuardEntry,
 } from '@/lib/analysis/coverage/coverage';
 import type { Terms } from '@/lib/analysis/requirements/selector-solver';
+import { memoizeByAll } from '@/lib/base/derived';
 import { memoize } from '@/lib/base/memoize';
 import type { LabelRequirement } from '@/lib/model/snapshot/objects';
 import type { Criteria, Rule, Snapshot } from '@/lib/model/snapshot/snapshot';
@@ -30,8 +31,7 @@ export interface CellGroup {
   readonly now: readonly CalledGuard[];
   /** Whether a namespaceSelector applies to these cells. */
   readonly namespaced: boolean;
-  /** Names such as `pods/exec`. */
-  readonly resources: Set<string>;
+  readonly targets: VersionedResource[];
 }
 
 const NAME_KEY = '(name)';
@@ -63,14 +63,15 @@ function callFinder(
 ): (cell: Cell) => { calls: CalledGuard[]; key: string } {
   const positions = new Map(guards.map((guard, index) => [guard, index]));
   // Cells share their lists of entries.
-  const calledAmong = memoize((entries: readonly GuardEntry[]) => {
-    const calls = entries
-      .filter((entry) => positions.has(entry.guard) && isCall(entry))
-      .map(({ guard, role }): CalledGuard => ({
-        guard,
-        isCertain: role !== 'conditional',
-        names: [],
-      }));
+  const amongGuards = memoize((entries: readonly GuardEntry[]) =>
+    entries.filter((entry) => positions.has(entry.guard) && isCall(entry)),
+  );
+  const calledAmong = memoizeByAll((...lists: (readonly GuardEntry[])[]) => {
+    const calls = lists.flatMap(amongGuards).map(({ guard, role }): CalledGuard => ({
+      guard,
+      isCertain: role !== 'conditional',
+      names: [],
+    }));
     const keys = calls.map(
       ({ guard, isCertain }) => `${positions.get(guard)}${isCertain ? '!' : '?'}`,
     );
@@ -79,10 +80,9 @@ function callFinder(
   const namesMatter = guards.some(listsNames);
 
   return (cell) => {
-    const [webhooks, policies] = [calledAmong(cell.webhooks), calledAmong(cell.policies)];
-    const calls = [...webhooks.calls, ...policies.calls];
-    const key = webhooks.key + policies.key;
-    if (!namesMatter) return { calls, key };
+    const found = calledAmong(cell.webhooks, cell.policies);
+    if (!namesMatter) return found;
+    const { calls, key } = found;
     const named = calls.map((call) =>
       listsNames(call.guard)
         ? { ...call, names: call.guard.criteria.flatMap((each) => nameTerms(each, cell)) }
@@ -129,9 +129,9 @@ export function cellGroupsOf(
       earlier: earlier.calls,
       now: now.calls,
       namespaced,
-      resources: new Set(),
+      targets: [],
     };
-    group.resources.add(resourcePath(cell.target));
+    group.targets.push(cell.target);
     groups.set(key, group);
   }
   return [...groups.values()];

@@ -1,6 +1,7 @@
 // A guard can stay in its cells and still protect less: fewer namespaces, fewer objects, or more weakly.
 import { guardsOf, type Guard, type GuardRef } from '@/lib/analysis/admission/guards';
 import { selects } from '@/lib/analysis/admission/labels';
+import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
 import { namespacesOf } from '@/lib/analysis/coverage/blast-radius';
 import { groupBy, unique } from '@/lib/base/collections';
 import { memoize } from '@/lib/base/memoize';
@@ -158,7 +159,7 @@ function onlyOn(side: Side, groups: readonly CellGroup[], context: Context): Gua
   );
   return [...groupBy(changes, ({ change }) => JSON.stringify(change)).values()].map((alike) => ({
     ...alike[0].change,
-    resources: unique(alike.flatMap(({ group }) => [...group.resources])),
+    resources: unique(alike.flatMap(({ group }) => group.targets.map(resourcePath))),
   }));
 }
 

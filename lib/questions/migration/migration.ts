@@ -11,7 +11,7 @@ import {
 import { describeCallState } from '@/lib/analysis/calls/describe';
 import { callStateOf } from '@/lib/analysis/calls/state';
 import { namespacesOf, selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
-import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { cellsCalling, type Cell } from '@/lib/analysis/coverage/coverage';
 import { policyReachOf, type PolicyReach } from '@/lib/analysis/coverage/policy-reach';
 import { canMissAll } from '@/lib/analysis/requirements/selector-solver';
 import { groupBy, unique } from '@/lib/base/collections';
@@ -233,7 +233,7 @@ function compareLimits(webhook: Webhook, policy: Policy): OnlyIn {
 
 export function migrationOf(snapshot: Snapshot, webhook: Webhook, policy: Policy): Migration {
   const reach = policyReachOf(snapshot, policy);
-  const ofWebhook = callsOf(snapshot, webhook).map(({ cell }) => cell);
+  const ofWebhook = cellsCalling(snapshot, webhook);
   const ofPolicy = reach.map(({ cell }) => cell);
   const called = new Set(ofWebhook);
   const shared = reach.filter(({ cell }) => called.has(cell));

@@ -4,7 +4,7 @@ import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
 import { failingShare } from '@/lib/analysis/calls/state';
 import { describeStaticManifests } from '@/lib/analysis/calls/static-manifests';
 import { selectedNamespaces } from '@/lib/analysis/coverage/blast-radius';
-import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { callsOf, type WebhookCell } from '@/lib/analysis/coverage/coverage';
 import { healthOf, looksHealthy } from '@/lib/analysis/health/backend';
 import { versionsNeedingConversion } from '@/lib/analysis/health/conversion';
 import { EVERYDAY_RESOURCES, everydayRank, optsIn } from '@/lib/analysis/outcome/affected';
@@ -55,7 +55,7 @@ const MAX_JUDGED = 10;
 /** Likeliest to be lost first. */
 const SIZES = ['pod', 'node', 'zone'] as const;
 
-function weightOfCall({ target, operation }: Cell): number {
+function weightOfCall({ target, operation }: WebhookCell): number {
   const name = resourcePath(target);
   if (name === 'pods' && operation === 'CREATE') return 10_000;
   if (EVERYDAY_RESOURCES.includes(name)) return 200 - 10 * everydayRank(name);

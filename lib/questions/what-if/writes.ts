@@ -1,7 +1,7 @@
 // The writes that a loss would refuse or leave unchecked, summed up.
 import { failingShare } from '@/lib/analysis/calls/state';
 import { webhookNames } from '@/lib/analysis/checks/subjects';
-import { callsOf, cellsIn, type Cell } from '@/lib/analysis/coverage/coverage';
+import { cellsCalling, cellsIn, type Cell } from '@/lib/analysis/coverage/coverage';
 import {
   describeResources,
   everydayRank,
@@ -41,7 +41,7 @@ function touchedCells({ before, after }: BeforeAndAfter): Cell[] {
     (api) => failingShare(after, api) && failingShare(after, api) !== failingShare(before, api),
   );
   return unique([
-    ...webhooks.flatMap((each) => callsOf(before, each).map(({ cell }) => cell)),
+    ...webhooks.flatMap((each) => cellsCalling(before, each)),
     ...unconverted.flatMap((api) => cellsIn(before, api)),
   ]).filter(({ target }) => lookup(after).resources.has(target.api.name));
 }

@@ -3,7 +3,7 @@ import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import type { Check, CheckContext, Evidence, Observation } from '@/lib/analysis/checks/check';
 import { runChecks } from '@/lib/analysis/checks/run';
 import { webhooksAmong } from '@/lib/analysis/checks/subjects';
-import { coverageOf, isCall } from '@/lib/analysis/coverage/coverage';
+import { isCall, webhookCells } from '@/lib/analysis/coverage/coverage';
 import { unique } from '@/lib/base/collections';
 import type { Webhook } from '@/lib/model/snapshot/snapshot';
 import { blocksOwnPods } from './blocks-own-pods';
@@ -23,9 +23,8 @@ function reportedBy(checks: readonly Check[], context: CheckContext): Set<Webhoo
 
 /** The `Fail` webhooks that may be called for these resources, and that no broad lock-out names. */
 export function suspectsFor(context: CheckContext, resources: readonly string[]): Webhook[] {
-  const coverage = coverageOf(context.snapshot);
-  const entries = resources
-    .flatMap((name) => coverage.get(name) ?? [])
+  const entries = webhookCells(context.snapshot)
+    .filter(({ target }) => resources.includes(target.api.name))
     .flatMap((cell) => cell.webhooks);
   const suspects = unique(entries.filter(isCall).map(({ webhook }) => webhook)).filter(
     ({ failurePolicy }) => failurePolicy === 'Fail',

@@ -4,7 +4,7 @@ import { memoize } from '@/lib/base/memoize';
 import { listOf } from '@/lib/base/words';
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf, narrowedTo, webhookNames } from '@/lib/analysis/checks/subjects';
-import { allCells, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
+import { webhookCells, isCall, type WebhookCell } from '@/lib/analysis/coverage/coverage';
 import { mutating, validator, webhook } from '@/lib/model/examples/builders';
 import { API_INPUTS } from '@/lib/model/snapshot/inputs';
 import type { ConfigurationObject } from '@/lib/model/snapshot/objects';
@@ -14,16 +14,18 @@ const DEADLINE_SECONDS = 34;
 
 const timeoutOf = ({ timeoutSeconds }: Webhook): number => timeoutSeconds;
 
-function chainPastDeadline(webhooks: readonly Webhook[], cell: Cell): Webhook[] | undefined {
+function chainPastDeadline(webhooks: readonly Webhook[], cell: WebhookCell): Webhook[] | undefined {
   return chainTaking(DEADLINE_SECONDS, webhooks, cell, timeoutOf);
 }
 
 const mayReachDeadline = memoize(
-  (entries: Cell['webhooks']) =>
+  (entries: WebhookCell['webhooks']) =>
     sumOf(entries, ({ webhook }) => timeoutOf(webhook)) >= DEADLINE_SECONDS,
 );
 
-function slowChainIn(cell: Cell): { cell: Cell; chain: Webhook[]; failsOpen: boolean }[] {
+function slowChainIn(
+  cell: WebhookCell,
+): { cell: WebhookCell; chain: Webhook[]; failsOpen: boolean }[] {
   const called = cell.webhooks.filter(isCall).map((entry) => entry.webhook);
   const failingOpen = chainPastDeadline(
     called.filter(({ failurePolicy }) => failurePolicy === 'Ignore'),
@@ -57,7 +59,7 @@ export const timeoutsAddUp: Check = {
   },
   example: { faulty: pairWaiting(30), fixed: pairWaiting(5) },
   *run(context) {
-    const chains = allCells(context.snapshot)
+    const chains = webhookCells(context.snapshot)
       .filter(({ webhooks }) => mayReachDeadline(webhooks))
       .flatMap(slowChainIn);
     const byConfigurations = groupBy(chains, ({ chain }) =>

@@ -49,12 +49,11 @@ interface Reached {
 }
 
 function resourcesAt(snapshot: Snapshot, group: string, plural: string): readonly ApiResource[] {
-  const { resourcesByGroup, resourcesByPlural, resources } = lookup(snapshot);
-  if (group === '*') {
-    return plural === '*' ? snapshot.resources : (resourcesByPlural.get(plural) ?? []);
-  }
-  if (plural === '*') return resourcesByGroup.get(group) ?? [];
-  return [resources.get(resourceName(plural, group)) ?? []].flat();
+  if (group === '*' && plural === '*') return snapshot.resources;
+  if (group === '*') return lookup(snapshot).resourcesByPlural.get(plural) ?? [];
+  if (plural === '*') return lookup(snapshot).resourcesByGroup.get(group) ?? [];
+  const api = lookup(snapshot).resources.get(resourceName(plural, group));
+  return api ? [api] : [];
 }
 
 function namesIn({ apiGroups, resources }: Rule): { group: string; plural: string }[] {

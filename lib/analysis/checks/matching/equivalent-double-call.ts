@@ -3,10 +3,10 @@ import { matchRules } from '@/lib/analysis/admission/rules';
 import type { Check, CheckContext } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf } from '@/lib/analysis/checks/subjects';
 import {
-  allCells,
+  webhookCells,
   callsOf,
   isCall,
-  type Cell,
+  type WebhookCell,
   type WebhookEntry,
 } from '@/lib/analysis/coverage/coverage';
 import { areSiblings } from '@/lib/analysis/coverage/siblings';
@@ -21,7 +21,11 @@ import type { ConfigurationObject, MatchPolicy } from '@/lib/model/snapshot/obje
 import { backendName, type Webhook } from '@/lib/model/snapshot/snapshot';
 
 /** Each was written for a version that the other does not name, and both can see one request. */
-function arePerVersion(a: WebhookEntry, b: WebhookEntry, { target, operation }: Cell): boolean {
+function arePerVersion(
+  a: WebhookEntry,
+  b: WebhookEntry,
+  { target, operation }: WebhookCell,
+): boolean {
   const namesVersionOf = (one: WebhookEntry, other: WebhookEntry): boolean =>
     matchRules(one.webhook.rules, { ...target, ...other.verdict.match?.sent }, operation)
       ?.converted === false;
@@ -34,7 +38,7 @@ function arePerVersion(a: WebhookEntry, b: WebhookEntry, { target, operation }: 
   );
 }
 
-function doubledIn(cell: Cell): { cell: Cell; webhook: Webhook }[] {
+function doubledIn(cell: WebhookCell): { cell: WebhookCell; webhook: Webhook }[] {
   const calls = cell.webhooks.filter(isCall);
   return calls
     .filter(({ verdict }) => verdict.match?.converted)
@@ -107,7 +111,7 @@ export const equivalentDoubleCall: Check = {
   },
   example: { faulty: [onePerVersion('Equivalent')], fixed: [onePerVersion('Exact')] },
   *run(context) {
-    const doubled = allCells(context.snapshot).flatMap(doubledIn);
+    const doubled = webhookCells(context.snapshot).flatMap(doubledIn);
     const keyOf = ({ cell, webhook }: (typeof doubled)[number]): string =>
       `${webhook.type}:${cell.target.api.name}:${backendName(webhook.backend).replace('/', ':')}`;
     for (const [key, entries] of groupBy(doubled, keyOf)) {

@@ -9,7 +9,7 @@ import { callStateOf } from '@/lib/analysis/calls/state';
 import { backendKey } from '@/lib/analysis/checks/backends/outage';
 import type { Check, CheckContext, Observation } from '@/lib/analysis/checks/check';
 import { aboutWebhooks, fieldOf, narrowedTo, webhookNames } from '@/lib/analysis/checks/subjects';
-import { allCells, isCall } from '@/lib/analysis/coverage/coverage';
+import { webhookCells, isCall } from '@/lib/analysis/coverage/coverage';
 import { chainTaking, waitFor } from '@/lib/analysis/coverage/slow-chains';
 import { everydayFirst } from '@/lib/analysis/outcome/affected';
 import { groupBy, unique, uniqueBy } from '@/lib/base/collections';
@@ -51,7 +51,7 @@ function* slowChains(context: CheckContext): Iterable<Observation> {
     means.has(webhook) && meanOf(webhook) < SLOW_CHAIN_SECONDS;
   if (waitFor([...means.keys()].filter(isLink), meanOf) < SLOW_CHAIN_SECONDS) return;
 
-  const chains = allCells(context.snapshot).flatMap((cell) => {
+  const chains = webhookCells(context.snapshot).flatMap((cell) => {
     const called = cell.webhooks.filter(isCall).map(({ webhook }) => webhook);
     const chain = chainTaking(SLOW_CHAIN_SECONDS, called.filter(isLink), cell, meanOf);
     return chain ? { resource: cell.target.api.name, chain } : [];

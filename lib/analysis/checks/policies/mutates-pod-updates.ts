@@ -1,12 +1,12 @@
 import { matchRules } from '@/lib/analysis/admission/rules';
 import type { Check } from '@/lib/analysis/checks/check';
 import { aboutWebhook, fieldOf } from '@/lib/analysis/checks/subjects';
-import { coverageOf, isCall, type Cell } from '@/lib/analysis/coverage/coverage';
+import { isCall, webhookCells, type WebhookCell } from '@/lib/analysis/coverage/coverage';
 import { mutating, podRule, webhook } from '@/lib/model/examples/builders';
 import type { Webhook } from '@/lib/model/snapshot/snapshot';
 
 /** A wildcard takes in pod updates along with everything else, and says nothing of intent. */
-function ruleOnPodUpdates({ rules }: Webhook, { target }: Cell): number {
+function ruleOnPodUpdates({ rules }: Webhook, { target }: WebhookCell): number {
   return rules.findIndex(
     (each) =>
       each.resources.some((entry) => entry === 'pods' || entry === 'pods/*') &&
@@ -37,9 +37,10 @@ export const mutatesPodUpdates: Check = {
     fixed: [mutating([webhook({ rules: [podRule()] })])],
   },
   *run(context) {
-    const updates = coverageOf(context.snapshot)
-      .get('pods')
-      ?.find(({ target, operation }) => operation === 'UPDATE' && !target.subresource);
+    const updates = webhookCells(context.snapshot).find(
+      ({ target, operation }) =>
+        target.api.name === 'pods' && !target.subresource && operation === 'UPDATE',
+    );
     if (!updates) return;
     for (const { webhook: each } of updates.webhooks.filter(isCall)) {
       const index = ruleOnPodUpdates(each, updates);

@@ -3,7 +3,7 @@ import { canAllSelect } from '@/lib/analysis/admission/labels';
 import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import { usesNamespaceSelector } from '@/lib/analysis/admission/selectors';
 import { mayBeCalled } from '@/lib/analysis/admission/verdict';
-import { callsOf, type Cell } from '@/lib/analysis/coverage/coverage';
+import { callsOf, type WebhookCell } from '@/lib/analysis/coverage/coverage';
 import { namespacesPassing } from '@/lib/analysis/coverage/namespace-search';
 import { shareBackend } from '@/lib/analysis/coverage/siblings';
 import { groupBy } from '@/lib/base/collections';
@@ -13,7 +13,7 @@ import type { Snapshot, Webhook } from '@/lib/model/snapshot/snapshot';
 /** Two webhooks whose rules share this cell, and whose objectSelectors one object could pass. */
 interface Rivalry {
   readonly pair: readonly [Webhook, Webhook];
-  readonly cell: Cell;
+  readonly cell: WebhookCell;
 }
 
 export interface Overlap extends Rivalry {
@@ -27,7 +27,7 @@ export interface Overlap extends Rivalry {
 const SAMPLE = 10;
 
 const calledCells = derived(
-  (snapshot: Snapshot, webhook: Webhook): ReadonlySet<Cell> =>
+  (snapshot: Snapshot, webhook: Webhook): ReadonlySet<WebhookCell> =>
     new Set(callsOf(snapshot, webhook).map(({ cell }) => cell)),
 );
 
