@@ -27,6 +27,9 @@ const PARTS: Record<string, () => Promise<void>> = {
   'audit-log': benchAuditLog,
 };
 
+// Node parses that file at every start, for about 0.1 s, and nothing here needs it.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(PARTS)) {
   const part = PARTS[name];

@@ -7,6 +7,7 @@ import * as example from '@/lib/model/examples/builders';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import { times } from './large-cluster';
 import {
+  busySecondsOf,
   costOf,
   cpuSecondsOf,
   figure,
@@ -24,6 +25,7 @@ import { HEAP_MB, liveHeapOf, read, serveMeasured } from './small-heap';
 
 const MATRIX = '/api/views/matrix';
 const COVERAGE_CSV = '/api/v1/export?document=coverage&format=csv&all=true';
+const EDITS = 10;
 const VIEWERS = 8;
 const VIEWING_SECONDS = 15;
 const ROUNDS = 8;
@@ -83,15 +85,26 @@ async function audits(): Promise<void> {
   }
 }
 
-async function edits(running: Running, first: number): Promise<void> {
-  const { pid } = running.server;
-  const before = cpuSecondsOf(pid);
-  await repeat((run) => change(running, wildcardBinding(0, run + 1)), 10);
-  const each = (cpuSecondsOf(pid) - before) / 10;
+/** Seconds of processor time. The other threads compile hot code and collect garbage. */
+interface Work {
+  readonly main: number;
+  readonly all: number;
+}
+
+function workOf({ pid }: Served, since: Work = { main: 0, all: 0 }): Work {
+  return { main: busySecondsOf(pid) - since.main, all: cpuSecondsOf(pid) - since.all };
+}
+
+async function edits(running: Running, first: Work): Promise<void> {
+  const before = workOf(running.server);
+  await repeat((run) => change(running, wildcardBinding(0, run + 1)), EDITS);
+  const spent = workOf(running.server, before);
+  const compare = (threads: keyof Work): string =>
+    `${figure(spent[threads] / EDITS)} s against ${figure(first[threads])} s`;
   report(
-    'A binding edit, and the matrix after it',
-    `${figure(each)} s of a core against ${figure(first)} s to read and analyse the cluster`,
-    each / first,
+    'A binding edit and the matrix after it, against reading and analysing the cluster',
+    `${compare('all')} on all threads; the server is blocked for ${compare('main')}`,
+    spent.main / EDITS / first.main,
     0.1,
     'times',
   );
@@ -170,11 +183,11 @@ async function downloads({ server }: Running): Promise<void> {
 
 export async function benchEngine(): Promise<void> {
   await audits();
-  const startUp = await withServer([], async ({ server }) => cpuSecondsOf(server.pid));
+  const startUp = await withServer([], async ({ server }) => workOf(server));
   for (const policies of [0, 100, 500]) {
     await withServer(engineCluster(policies), async (running) => {
       const { server } = running;
-      const first = cpuSecondsOf(server.pid) - startUp;
+      const first = workOf(server, startUp);
       console.log(
         `With ${policies} wildcard policies: a live heap of ${figure(await liveHeapOf(server))} MB.`,
       );

@@ -64,6 +64,11 @@ export function cpuSecondsOf(pid: number): number {
   return (Number(user) + Number(system)) / 100;
 }
 
+/** The part of that time in which its main thread worked, and so could answer nobody. */
+export function busySecondsOf(pid: number): number {
+  return parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8')) / 1e9;
+}
+
 /** Waits until a process has used no more than this share of a core for a second. */
 export async function untilIdle(pid: number, share = 0.02): Promise<void> {
   let before: number;
