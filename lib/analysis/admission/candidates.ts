@@ -26,13 +26,15 @@ export function indexByRules<T extends Criteria>(
   );
 
   return (target) => {
-    const found = [];
-    for (const { group } of [{ group: '*' }, target, ...target.equivalents]) {
+    const positions = new Set<number>();
+    function addFrom(group: string): void {
       const inGroup = byGroup.get(group);
-      if (inGroup) found.push(inGroup.get('*') ?? [], inGroup.get(target.resource) ?? []);
+      inGroup?.get('*')?.forEach(({ position }) => positions.add(position));
+      inGroup?.get(target.resource)?.forEach(({ position }) => positions.add(position));
     }
-    if (found.every(({ length }) => length === 0)) return [];
-    const positions = new Set(found.flat().map(({ position }) => position));
+    addFrom('*');
+    addFrom(target.group);
+    for (const { group } of target.equivalents) if (group !== target.group) addFrom(group);
     return [...positions].sort((a, b) => a - b).map((position) => subjects[position] as T);
   };
 }

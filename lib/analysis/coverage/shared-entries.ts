@@ -103,6 +103,7 @@ export function entryLists<Subject extends Webhook | Policy, Entry>({
     cells: readonly AdmissionRequest[],
   ): (request: AdmissionRequest) => readonly Entry[] {
     const catchAlls = subjectsOf(snapshot).filter(({ rules }) => rules.some(isCatchAll));
+    if (catchAlls.length === 0) return () => NONE;
     const classify = requests.classifierFor(catchAlls, snapshot.minorVersion);
     const examples = asList(...uniqueBy(cells, classify));
     const entries = catchAlls.map((each) => entriesByExample(snapshot, each, requests, examples));

@@ -133,9 +133,11 @@ export class Collector {
       return reading;
     };
 
+    // This list takes longest, so it is asked for first.
+    const crds = read('customresourcedefinitions');
     const configurations = (CONFIGURATION_INPUTS as readonly ObjectInput[]).map(read);
     blocker = blockerAmong(configurations.map(({ input }) => input));
-    referenced = this.referencedOf(configurations, read('customresourcedefinitions'));
+    referenced = this.referencedOf(configurations, crds);
     const [services, slices] = [read('services'), read('endpointslices')];
     referenced = {
       ...referenced,

@@ -81,8 +81,10 @@ export const schemaSiblingDrift: Check = {
     fixed: [withVersionField('Widget', '^v\\d+\\.\\d+\\.\\d+$')],
   },
   *run(context) {
+    const all = context.snapshot.crds.flatMap(fieldsOf);
+    const patterned = new Set(all.filter(({ pattern }) => pattern).map(({ name }) => name));
     const alike = groupBy(
-      context.snapshot.crds.flatMap(fieldsOf),
+      all.filter(({ name }) => patterned.has(name)),
       ({ definition, name, type }) =>
         `${familyOf(definition.spec.group)}:spec.${name}${type === 'string' ? '' : `:${type ?? 'any'}`}`,
     );
