@@ -7,7 +7,7 @@ import type { Traffic } from '@/lib/model/snapshot/traffic';
 import { unreadCapture } from '@/lib/sources/cluster/input-state';
 import type { Source } from '@/lib/sources/source';
 import { observeCalls, readCapture } from './read-analysis';
-import { openConfig, type SourceOptions } from './source-options';
+import { configFor, openConfig, type SourceOptions } from './source-options';
 
 /** Each cluster is whole in memory while it is read. */
 const AT_A_TIME = 4;
@@ -38,6 +38,6 @@ export async function readFleet<Kept>(
   return pLimit(AT_A_TIME).map(sources, async (source, index) => {
     const { capture, problem } = await tryCapture(source, observed[index]);
     const target = source.kubectl ?? PLACEHOLDER_TARGET;
-    return keep(analyse(capture, { config, target }), problem);
+    return keep(analyse(capture, { config: configFor(source, config), target }), problem);
   });
 }
