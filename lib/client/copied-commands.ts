@@ -44,7 +44,11 @@ function update(cluster: string, change: (commands: CopiedCommand[]) => CopiedCo
   const all = parse(stored());
   const here = change(all.filter((each) => each.cluster === cluster)).slice(0, MAX_PER_CLUSTER);
   const elsewhere = all.filter((each) => each.cluster !== cluster);
-  localStorage.setItem(COPIED_COMMANDS_KEY, JSON.stringify([...here, ...elsewhere]));
+  try {
+    localStorage.setItem(COPIED_COMMANDS_KEY, JSON.stringify([...here, ...elsewhere]));
+  } catch {
+    // The command is copied all the same, and its undo is on the page.
+  }
   // The browser tells only the other tabs.
   dispatchEvent(new StorageEvent('storage'));
 }
