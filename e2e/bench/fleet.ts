@@ -8,7 +8,7 @@ import * as example from '@/lib/model/examples/builders';
 import type { ClusterObject } from '@/lib/model/snapshot/objects';
 import type { ClustersDocument } from '@/lib/present/views/clusters';
 import { times } from './large-cluster';
-import { cpuSecondsOf, figure, megabytesOf, repeat, report, untilIdle } from './measure';
+import { cpuSecondsOf, figure, median, megabytesOf, repeat, report, untilIdle } from './measure';
 import { kubeconfigFor, OWN_NAME, startMockApiServer, type MockApiServer } from './mock-api-server';
 import { ENGINE, operators, policyEngine, wildcardBinding } from './policy-engine';
 import { reportWaits, waitsDuring } from './probe';
@@ -18,7 +18,7 @@ const CLUSTERS = Number(process.env.CLUSTERS ?? 100);
 const POLICIES = 20;
 /** Of 50. The API groups and webhooks of the others are each cluster's own. */
 const COMMON_OPERATORS = 35;
-const SCRAPES = 5;
+const SCRAPES = 21;
 
 function fleetCluster(): ClusterObject[] {
   const asOwn = (objects: ClusterObject[]): ClusterObject[] =>
@@ -49,10 +49,14 @@ async function load(server: Served, size: number): Promise<void> {
   console.log(`The live heap then: ${figure(await liveHeapOf(server))} MB.`);
 }
 
+/** The median leaves out what the server does meanwhile, such as each cluster's refresh of the minute. */
 async function cpuPerScrape(server: Served, scrapes: number): Promise<number> {
-  const before = cpuSecondsOf(server.pid);
-  await repeat(() => read(server, '/metrics'), scrapes);
-  return (cpuSecondsOf(server.pid) - before) / scrapes;
+  const costs = await repeat(async () => {
+    const before = cpuSecondsOf(server.pid);
+    await read(server, '/metrics');
+    return cpuSecondsOf(server.pid) - before;
+  }, scrapes);
+  return median(costs);
 }
 
 /** An outage and an edit in every cluster at once, and a viewer who opens each of them. */
