@@ -41,7 +41,5 @@ export function indexByRules<T extends Criteria>(
 
 /** A rule for every resource of every group, as a policy engine registers. */
 export function isCatchAll({ apiGroups, resources }: Rule): boolean {
-  return (
-    apiGroups.includes('*') && resources.some((entry) => splitResource(entry).resource === '*')
-  );
+  return apiGroups.includes('*') && resources.some((each) => each === '*' || each.startsWith('*/'));
 }

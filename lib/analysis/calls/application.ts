@@ -86,8 +86,8 @@ export const applicationsOf = derived((snapshot: Snapshot): readonly InstalledAp
   const all: Callee[] = [...remoteCallees(snapshot), ...snapshot.policies];
   const byId = groupBy(all, (callee) => applicationOfCallee(snapshot, callee).id);
   return [...byId.values()].map((callees) => ({
-    ...applicationOfCallee(snapshot, callees[0]),
     callees,
+    ...applicationOfCallee(snapshot, callees[0]),
   }));
 });
 

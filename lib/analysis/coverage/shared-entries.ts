@@ -110,7 +110,8 @@ export function entryLists<Subject extends Webhook | Policy, Entry>({
     const lists = new Map(
       examples.map((example, index) => [
         classify(example),
-        listOf(entries.flatMap((ofSubject) => ofSubject[index] ?? NONE)),
+        // `concat` is many times faster than `flatMap`.
+        listOf(([] as Entry[]).concat(...entries.map((ofSubject) => ofSubject[index] ?? NONE))),
       ]),
     );
     return (request) => lists.get(classify(request)) ?? NONE;

@@ -1,8 +1,9 @@
 // How often a bypass has been used.
 import type { Guard } from '@/lib/analysis/admission/guards';
 import { selectsEverything } from '@/lib/analysis/admission/labels';
-import { entriesOf, isEnforced, type Cell } from '@/lib/analysis/coverage/coverage';
+import { isEnforced, type Cell, type GuardEntry } from '@/lib/analysis/coverage/coverage';
 import { sumOf, unique } from '@/lib/base/collections';
+import { memoize } from '@/lib/base/memoize';
 import { count } from '@/lib/base/words';
 import { describePeriod, requestsIn, requestsThrough } from '@/lib/model/snapshot/request-counts';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
@@ -19,11 +20,13 @@ export interface SkippedWrites {
   readonly period: string;
 }
 
+const bypassedAmong = memoize((entries: readonly GuardEntry[]) =>
+  entries.filter((entry) => entry.role === 'bypassed' && isEnforced(entry)),
+);
+
 export function bypassesIn(cells: readonly Cell[]): Bypassed[] {
   return cells.flatMap((cell) =>
-    entriesOf(cell)
-      .filter((entry) => entry.role === 'bypassed' && isEnforced(entry))
-      .map((entry) => ({ cell, entry })),
+    [cell.webhooks, cell.policies].flatMap(bypassedAmong).map((entry) => ({ cell, entry })),
   );
 }
 

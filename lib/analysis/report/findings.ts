@@ -106,13 +106,15 @@ export const auditOf = memoize((analysis: Analysis): Audit => {
     ({ finding }) => finding,
   );
   const findings = results.findings.map((finding): Finding => {
-    const acceptance = acceptances.get(finding.id);
+    const { id, ...found } = finding;
+    const acceptance = acceptances.get(id);
     const steps = mitigationOf(analysis, [finding]);
     return {
-      ...finding,
+      id,
+      ...found,
       ...sinceOf(finding, analysis),
       ...assignmentOf(finding.subjects, analysis),
-      link: linkTo(analysis, links.finding(finding.id)),
+      link: linkTo(analysis, links.finding(id)),
       wayOut: steps.length > 0 ? steps : undefined,
       runbook: runbookOf(finding, config),
       accepted: acceptance && { reason: acceptance.reason, expires: acceptance.expires },

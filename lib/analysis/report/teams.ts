@@ -43,11 +43,11 @@ function claims(team: Team, { name, labels, releases = [] }: Marks): boolean {
   );
 }
 
-const marksOfObject = (object: KubeObject): Marks => ({
+const marksOfObject = memoize((object: KubeObject): Marks => ({
   name: object.metadata.name,
   labels: object.metadata.labels,
   releases: installersOfObject(object).flatMap(({ release }) => release ?? []),
-});
+}));
 
 /** A CRD goes with its own Helm release, then with the configurations that share its converter or its group. */
 function marksOfCrd(name: string, snapshot: Snapshot): Marks[] {

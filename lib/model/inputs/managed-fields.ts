@@ -28,7 +28,7 @@ export function withManagersOf(metadata: ObjectMeta, paths: readonly FieldPath[]
     const owned = paths.filter((path) => manages(entry, path));
     return owned.length > 0 ? { manager, time, fieldsV1: fieldSetOf(JSON.stringify(owned)) } : [];
   });
-  return { ...identityOf(metadata), managedFields: unlessEmpty(entries) };
+  return Object.assign(identityOf(metadata), { managedFields: unlessEmpty(entries) });
 }
 
 export function inSpec(...fields: string[]): FieldPath[] {

@@ -126,7 +126,7 @@ export function topFields(root: Schema): Schema {
     properties: { spec: outline(templateSpec, 1) },
   };
   const properties = { ...top.properties, ...(template && { template }) };
-  return { ...outline(root, 0), properties: { spec: { ...top, properties } } };
+  return { properties: { spec: { ...top, properties } }, ...outline(root, 0) };
 }
 
 /**
@@ -146,7 +146,9 @@ function trimSchemas({ versions, conversion }: Spec): Schema[] {
 
 /** Makes `trimCrd` leave the whole schemas unrecorded. */
 export function withoutPacking(crd: CrdObject): CrdObject {
-  const versions = crd.spec.versions.map((version) => ({ ...version, packedSchema: '' }));
+  const versions = crd.spec.versions.map((version) =>
+    Object.assign({}, version, { packedSchema: '' }),
+  );
   return { ...crd, spec: { ...crd.spec, versions } };
 }
 

@@ -51,14 +51,13 @@ export function provenanceOf(metadata: ObjectMeta): ObjectMeta {
     metadata.annotations,
     (key) => isInstallerAnnotation(key) || key.startsWith('hookscope.dev/'),
   );
-  return {
-    ...identityOf(metadata),
+  return Object.assign(identityOf(metadata), {
     creationTimestamp,
     labels,
     annotations: Object.keys(annotations ?? {}).length > 0 ? annotations : undefined,
     ownerReferences,
     managedFields: managedFields?.map(trimManager),
-  };
+  });
 }
 
 export function onlyKeys(

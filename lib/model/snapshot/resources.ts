@@ -40,7 +40,7 @@ function discoveredResources(discovery: readonly ServedVersion[]): ApiResource[]
         served: true,
         storage: false,
         deprecated: false,
-        subresources: [{ ...each, subresource: '' }, ...each.subresources].map(subresourceOf),
+        subresources: [{ subresource: '', ...each }, ...each.subresources].map(subresourceOf),
       })),
     };
   });

@@ -107,7 +107,7 @@ function markOf(snapshot: Snapshot, cell: Cell, outcome: Outcome, type: WebhookT
   }
   const calls = namedCalls(cell).filter(({ guard }) => guard.subject.type === type);
   const shape = CALL_SHAPES.find((each) => calls.some(({ role }) => role === each)) ?? 'none';
-  return shape === state ? lane : { ...lane, shape };
+  return shape === state ? lane : { shape, ...lane };
 }
 
 function guardsOf(
@@ -144,7 +144,7 @@ function matrixCells(
         Object.fromEntries(
           judged.map(({ cell, outcome }) => [
             cell.operation,
-            { ...markOf(snapshot, cell, outcome, type), change: changeIn?.(cell, type) },
+            { change: changeIn?.(cell, type), ...markOf(snapshot, cell, outcome, type) },
           ]),
         );
       const conversionDown = judged.some(({ outcome }) =>
@@ -155,9 +155,9 @@ function matrixCells(
         target.api.versions.length > 1 &&
         target.api.versions.some(({ name, storage }) => storage && name === version);
       const cell: MatrixCell = {
+        lanes: Object.fromEntries(types.map((type) => [type, marksOf(type)])),
         ...(isStored && { storage: true }),
         ...(conversionDown && { conversionDown }),
-        lanes: Object.fromEntries(types.map((type) => [type, marksOf(type)])),
       };
       return [version, cell] as const;
     },

@@ -96,9 +96,9 @@ function catchAllsOf(snapshot: Snapshot, types: readonly WebhookType[]): CatchAl
     .map(({ subject }) => subject);
   return [...groupBy(guards, (each) => applicationOfCallee(snapshot, each).id).values()].map(
     (own) => ({
-      ...applicationOfCallee(snapshot, own[0]),
       failsOpen: own.every(failsOpen),
       isFailing: own.some((each) => failingShare(snapshot, each)),
+      ...applicationOfCallee(snapshot, own[0]),
     }),
   );
 }

@@ -162,7 +162,10 @@ export class ObjectFeed extends Feed {
     const { input, version } = this.selection;
     const { group, kind } = INPUT_KINDS[input];
     // The items of a list carry no type of their own.
-    const typed = { ...item, apiVersion: apiVersionOf({ group, version }), kind } as ClusterObject;
+    const typed = Object.assign(item, {
+      apiVersion: apiVersionOf({ group, version }),
+      kind,
+    }) as ClusterObject;
     const isSkipped = this.context.skipSchemas && typed.kind === 'CustomResourceDefinition';
     const trimmed = trimObject(isSkipped ? withoutPacking(typed) : typed);
     const key = objectKey(trimmed);

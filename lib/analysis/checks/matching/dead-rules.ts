@@ -210,31 +210,25 @@ function isAlive(
   );
 }
 
-/** One such rule among others is harmless, and many projects have one. */
-function namesOnlyExempt(snapshot: Snapshot, owner: RuleOwner): boolean {
-  const isAdmitted = (target: VersionedResource): boolean =>
-    'webhook' in owner.subject
-      ? !webhookExemption(target, snapshot)
-      : !isExemptFromPolicies(target);
-  return owner.criteria.rules.every(
-    (rule) => !isAlive(snapshot, owner, rule, isAdmitted) && isAlive(snapshot, owner, rule),
-  );
-}
-
 function deadRulesIn(snapshot: Snapshot, owner: RuleOwner): DeadRule[] {
-  const rules = owner.criteria.rules.map((rule, index) => ({ owner, rule, index }));
-  if (namesOnlyExempt(snapshot, owner)) {
-    const explanation = `The API server never sends these requests to ${'webhook' in owner.subject ? 'webhooks' : 'policies'}.`;
-    return rules.map((each) => ({ ...each, mistake: { explanation, isExempt: true } }));
+  const { subject, criteria } = owner;
+  const isAdmitted = (target: VersionedResource): boolean =>
+    'webhook' in subject ? !webhookExemption(target, snapshot) : !isExemptFromPolicies(target);
+  const idle = criteria.rules
+    .map((rule, index) => ({ owner, rule, index }))
+    .filter(({ rule }) => !isAlive(snapshot, owner, rule, isAdmitted));
+  const dead = idle.filter(({ rule }) => !isAlive(snapshot, owner, rule));
+  // One rule for exempt resources among others is harmless, and many projects have one.
+  if (dead.length === 0 && idle.length === criteria.rules.length) {
+    const explanation = `The API server never sends these requests to ${'webhook' in subject ? 'webhooks' : 'policies'}.`;
+    return idle.map((each) => ({ ...each, mistake: { explanation, isExempt: true } }));
   }
-  return rules
-    .filter(({ rule }) => !isAlive(snapshot, owner, rule))
-    .map((each) => {
-      const [mistake] = namesIn(each.rule).flatMap(
-        ({ group, plural }) => mistakeIn(snapshot, owner, each.rule, group, plural) ?? [],
-      );
-      return { ...each, mistake };
-    });
+  return dead.map((each) => {
+    const [mistake] = namesIn(each.rule).flatMap(
+      ({ group, plural }) => mistakeIn(snapshot, owner, each.rule, group, plural) ?? [],
+    );
+    return { ...each, mistake };
+  });
 }
 
 export const deadRulesOf = derived((snapshot: Snapshot): readonly DeadRule[] =>

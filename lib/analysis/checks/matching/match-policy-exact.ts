@@ -3,7 +3,7 @@ import { resourcePath } from '@/lib/analysis/admission/versioned-resource';
 import { hasConversion } from '@/lib/analysis/calls/callee';
 import { callStateOf, failingShare } from '@/lib/analysis/calls/state';
 import type { Check, CheckContext } from '@/lib/analysis/checks/check';
-import { entriesOf, isCall, isEnforced } from '@/lib/analysis/coverage/coverage';
+import { isCall, isEnforced } from '@/lib/analysis/coverage/coverage';
 import { entriesOfGuard, type Placed } from '@/lib/analysis/coverage/policy-reach';
 import { areSiblings } from '@/lib/analysis/coverage/siblings';
 import { patchSpec, setField } from '@/lib/analysis/fixes/commands';
@@ -67,7 +67,7 @@ function dangerOfWidening(
   const { subject } = owner;
   const isWebhook = 'webhook' in subject;
   const reachesSibling = ({ cell }: Placed): boolean =>
-    entriesOf(cell).some(
+    (isWebhook ? cell.webhooks : cell.policies).some(
       (entry) =>
         isCall(entry) &&
         entry.guard.subject !== subject &&

@@ -97,12 +97,12 @@ export const subresourceBypass: Check = {
         3,
       );
       yield {
+        severity: 'info',
         ...narrowedTo(aboutOwner(context, owner), resources),
         ...(typeof key === 'string' && {
           key,
           subjects: group.flatMap((each) => aboutOwner(context, each.owner).subjects),
         }),
-        severity: 'info',
         message:
           group.length > 1
             ? `${capitalize(names)} do not see ${paths}, which can change what they validate.`

@@ -15,13 +15,12 @@ export const customresourcedefinitions: InputKind<CrdObject> = {
   chartValue: 'always',
   scope: 'whole-cluster',
   trim: (crd) => ({
-    metadata: {
-      ...withManagersOf(crd.metadata, inSpec('versions', 'conversion')),
+    metadata: Object.assign(withManagersOf(crd.metadata, inSpec('versions', 'conversion')), {
       annotations: onlyKeys(
         crd.metadata.annotations,
         (key) => isInjection(key) || isInstallerAnnotation(key),
       ),
-    },
+    }),
     ...trimCrd(crd),
   }),
   shape(kit, version) {

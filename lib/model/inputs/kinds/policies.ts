@@ -143,7 +143,7 @@ function trimSpec(spec: NonNullable<PolicyObject['spec']>): PolicyObject['spec']
 
 /** The generation shows an edit to a part of an expression that is not kept. */
 function trimMetadata(metadata: ObjectMeta): ObjectMeta {
-  return { ...provenanceOf(metadata), generation: metadata.generation };
+  return Object.assign(provenanceOf(metadata), { generation: metadata.generation });
 }
 
 function trimPolicy({ metadata, spec = {}, status }: PolicyObject): Partial<PolicyObject> {
