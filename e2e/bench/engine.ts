@@ -11,6 +11,7 @@ import {
   costOf,
   cpuSecondsOf,
   figure,
+  median,
   medianCost,
   megabytesOf,
   repeat,
@@ -95,16 +96,26 @@ function workOf({ pid }: Served, since: Work = { main: 0, all: 0 }): Work {
   return { main: busySecondsOf(pid) - since.main, all: cpuSecondsOf(pid) - since.all };
 }
 
-async function edits(running: Running, first: Work): Promise<void> {
-  const before = workOf(running.server);
-  await repeat((run) => change(running, wildcardBinding(0, run + 1)), EDITS);
-  const spent = workOf(running.server, before);
+async function editCost(policies: number): Promise<{ first: Work; edit: Work }> {
+  const startUp = await withServer([], async ({ server }) => workOf(server));
+  return withServer(engineCluster(policies), async (running) => {
+    const [first, before] = [workOf(running.server, startUp), workOf(running.server)];
+    await repeat((run) => change(running, wildcardBinding(0, run + 1)), EDITS);
+    const { main, all } = workOf(running.server, before);
+    return { first, edit: { main: main / EDITS, all: all / EDITS } };
+  });
+}
+
+async function edits(policies: number): Promise<void> {
+  const costs = await repeat(() => editCost(policies));
+  const usual = (what: 'first' | 'edit', threads: keyof Work): number =>
+    median(costs.map((cost) => cost[what][threads]));
   const compare = (threads: keyof Work): string =>
-    `${figure(spent[threads] / EDITS)} s against ${figure(first[threads])} s`;
+    `${figure(usual('edit', threads))} s against ${figure(usual('first', threads))} s`;
   report(
-    'A binding edit and the matrix after it, against reading and analysing the cluster',
+    `A binding edit among ${policies} and the matrix after it, against the first reading and analysis`,
     `${compare('all')} on all threads; the server is blocked for ${compare('main')}`,
-    spent.main / EDITS / first.main,
+    usual('edit', 'main') / usual('first', 'main'),
     0.1,
     'times',
   );
@@ -183,16 +194,14 @@ async function downloads({ server }: Running): Promise<void> {
 
 export async function benchEngine(): Promise<void> {
   await audits();
-  const startUp = await withServer([], async ({ server }) => workOf(server));
+  for (const policies of [100, 500]) await edits(policies);
   for (const policies of [0, 100, 500]) {
     await withServer(engineCluster(policies), async (running) => {
       const { server } = running;
-      const first = workOf(server, startUp);
       console.log(
         `With ${policies} wildcard policies: a live heap of ${figure(await liveHeapOf(server))} MB.`,
       );
       if (policies === 0) return;
-      await edits(running, first);
       await (policies === 100 ? outages(running) : viewers(running));
       if (policies === 100) await downloads(running);
       console.log(`Peak memory after all that: ${figure(megabytesOf(server.pid))} MB.`);
