@@ -21,6 +21,12 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** `Map.prototype.getOrInsert`, which Node 20 lacks. */
+export function getOrInsert<K, V>(map: Map<K, V>, key: K, fresh: V): V {
+  if (!map.has(key)) map.set(key, fresh);
+  return map.get(key) as V;
+}
+
 export function indexBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T> {
   return new Map(items.map((item) => [keyOf(item), item]));
 }

@@ -1,3 +1,5 @@
+import { memoize } from './memoize';
+
 /**
  * A step in a tree of past runs. A pure function that has seen the same values so far reads the same
  * field next, so following the fields from the root leads to its result, if it has had one.
@@ -11,7 +13,7 @@ class Step<State, Result> {
 
   after(value: unknown): Step<State, Result> {
     const steps =
-      Object(value) === value
+      (typeof value === 'object' && value !== null) || typeof value === 'function'
         ? (this.afterObject ??= new WeakMap())
         : (this.afterPrimitive ??= new Map());
     let next = steps.get(value as object);
@@ -50,7 +52,7 @@ export function derived<State extends object, Keys extends object[], Result>(
 ): (state: State, ...keys: Keys) => Result {
   const root = new Step<State, Result>();
 
-  return (state, ...keys) => {
+  function resultFor(state: State, keys: Keys): Result {
     const first = keys.reduce<typeof root>((step, key) => step.after(key), root);
     let step = first;
     while (step.field !== undefined) step = step.after(state[step.field]);
@@ -64,7 +66,11 @@ export function derived<State extends object, Keys extends object[], Result>(
     }
     step.done = { result };
     return result;
-  };
+  }
+
+  // A loop asks one state again and again, and following its fields each time adds up.
+  const byState = memoize((state: State) => resultFor(state, [] as object[] as Keys));
+  return (state, ...keys) => (keys.length > 0 ? resultFor(state, keys) : byState(state));
 }
 
 /** `memoize` for several arguments: a result is kept for as long as all of them live. */

@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/base/collections';
+import { getOrInsert } from '@/lib/base/collections';
 import type { Criteria, Rule } from '@/lib/model/snapshot/snapshot';
 import type { VersionedResource } from './versioned-resource';
 import { splitResource } from './rules';
@@ -11,26 +11,24 @@ export function indexByRules<T extends Criteria>(
   subjects: readonly T[],
   rulesOf = (subject: T): readonly Rule[] => subject.rules,
 ): (target: VersionedResource) => T[] {
-  const entries = subjects.flatMap((subject, position) =>
-    rulesOf(subject).flatMap(({ apiGroups, resources }) =>
-      apiGroups.flatMap((group) =>
-        resources.map((entry) => ({ group, resource: splitResource(entry).resource, position })),
-      ),
-    ),
-  );
-  const byGroup = new Map(
-    [...groupBy(entries, ({ group }) => group)].map(([group, inGroup]) => [
-      group,
-      groupBy(inGroup, ({ resource }) => resource),
-    ]),
-  );
+  // By group, and then by resource.
+  const index = new Map<string, Map<string, number[]>>();
+  for (const [position, subject] of subjects.entries()) {
+    for (const { apiGroups, resources } of rulesOf(subject)) {
+      for (const group of apiGroups) {
+        const inGroup = getOrInsert(index, group, new Map<string, number[]>());
+        for (const each of resources)
+          getOrInsert(inGroup, splitResource(each).resource, []).push(position);
+      }
+    }
+  }
 
   return (target) => {
     const positions = new Set<number>();
     function addFrom(group: string): void {
-      const inGroup = byGroup.get(group);
-      inGroup?.get('*')?.forEach(({ position }) => positions.add(position));
-      inGroup?.get(target.resource)?.forEach(({ position }) => positions.add(position));
+      const inGroup = index.get(group);
+      inGroup?.get('*')?.forEach((position) => positions.add(position));
+      inGroup?.get(target.resource)?.forEach((position) => positions.add(position));
     }
     addFrom('*');
     addFrom(target.group);

@@ -10,7 +10,7 @@ import { matchWebhook } from '@/lib/analysis/admission/match-webhook';
 import type { AdmissionRequest } from '@/lib/analysis/admission/request';
 import { cellRequests, type CellRequests } from '@/lib/analysis/admission/request-classes';
 import { mayBeCalled, REASONS, type Reason, type Verdict } from '@/lib/analysis/admission/verdict';
-import { groupBy } from '@/lib/base/collections';
+import { getOrInsert, groupBy } from '@/lib/base/collections';
 import { derived } from '@/lib/base/derived';
 import { memoize, memoizeByText, memoizeRecent } from '@/lib/base/memoize';
 import type { Operation } from '@/lib/model/snapshot/objects';
@@ -249,9 +249,7 @@ const reachByWebhook = memoize((cells: readonly WebhookCell[]) => {
   const byWebhook = new Map<Webhook, Reach[]>();
   for (const cell of cells) {
     for (const { guard, webhook, verdict, role } of cell.webhooks) {
-      const reach = byWebhook.get(webhook) ?? [];
-      byWebhook.set(webhook, reach);
-      reach.push({ guard, webhook, verdict, role, cell });
+      getOrInsert(byWebhook, webhook, []).push({ guard, webhook, verdict, role, cell });
     }
   }
   return byWebhook;

@@ -5,7 +5,7 @@ import type {
   LabelSelector,
 } from '@/lib/model/snapshot/objects';
 import { meets, requirementsOf } from '@/lib/analysis/admission/labels';
-import { groupBy, own, unique } from '@/lib/base/collections';
+import { getOrInsert, groupBy, own, unique } from '@/lib/base/collections';
 import { memoize, memoizeByText } from '@/lib/base/memoize';
 import type { Snapshot } from '@/lib/model/snapshot/snapshot';
 
@@ -15,9 +15,7 @@ const byLabelKey = memoize((namespaces: Namespaces) => {
   const index = new Map<string, NamespaceObject[]>();
   for (const namespace of namespaces) {
     for (const key of Object.keys(namespace.metadata.labels ?? {})) {
-      const labelled = index.get(key);
-      if (labelled) labelled.push(namespace);
-      else index.set(key, [namespace]);
+      getOrInsert(index, key, []).push(namespace);
     }
   }
   const byValue = memoizeByText(Infinity, (key) =>

@@ -73,8 +73,8 @@ const alikePairs = derived((snapshot: Snapshot) => {
     cells.some(({ target }) => SIDES.includes(target.subresource)),
   );
   const pairs = pairsOf(snapshot, withSubresources.flat()).map((pair, order) => ({
-    ...pair,
     order,
+    ...pair,
   }));
   const groups = groupBy(pairs, ({ parent, side }) =>
     keyOf(parent.webhooks, parent.policies, side.webhooks, side.policies),
@@ -82,10 +82,16 @@ const alikePairs = derived((snapshot: Snapshot) => {
   return [...groups.values()];
 });
 
+const sidesOf = memoizeByAll((...groups: (Pair & { order: number })[][]): readonly Cell[] =>
+  unique(
+    groups
+      .flat()
+      .sort((a, b) => a.order - b.order)
+      .map(({ side }) => side),
+  ),
+);
+
 /** `unseenSubresources`, for every cell of the cluster. */
-export function allUnseenSubresources(snapshot: Snapshot, guard: Guard): Cell[] {
-  const pairs = alikePairs(snapshot)
-    .filter(([first]) => bypasses(first, guard))
-    .flat();
-  return unique(pairs.sort((a, b) => a.order - b.order).map(({ side }) => side));
+export function allUnseenSubresources(snapshot: Snapshot, guard: Guard): readonly Cell[] {
+  return sidesOf(...alikePairs(snapshot).filter(([first]) => bypasses(first, guard)));
 }

@@ -23,5 +23,6 @@ export const PLACEHOLDER_TARGET: KubectlTarget = { context: '<YOUR-CONTEXT>' };
 
 export function kubectlFor({ context, kubeconfig }: KubectlTarget): Kubectl {
   const cluster = [...(kubeconfig ? ['--kubeconfig', kubeconfig] : []), '--context', context];
-  return (...args) => commandLine('kubectl', ...cluster, ...args);
+  const start = commandLine('kubectl', ...cluster);
+  return (...args) => [start, ...args.map(shellQuote)].join(' ');
 }

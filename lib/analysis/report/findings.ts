@@ -38,7 +38,7 @@ export interface Audit {
 }
 
 export function checkIdOf(findingId: string): string {
-  return findingId.split(':')[0] ?? '';
+  return findingId.split(':', 1)[0] ?? '';
 }
 
 /** Whether a check ran, so that a finding of its that is missing is really not firing. */

@@ -1,4 +1,5 @@
 // Whatever has rules and a matchPolicy of its own: a webhook, a policy or a binding.
+import { isCatchAll } from '@/lib/analysis/admission/candidates';
 import { policyGuards, webhookGuard, type Guard } from '@/lib/analysis/admission/guards';
 import type { Topic } from '@/lib/analysis/checks/check';
 import { aboutPolicy } from '@/lib/analysis/checks/policies/topics';
@@ -51,6 +52,7 @@ export const ruleOwnersOf = derived(({ webhooks, policies }: Snapshot): readonly
 
 export function aboutOwner(context: FixContext, { subject, binding, guards }: RuleOwner): Topic {
   if ('webhook' in subject) return aboutWebhook(context, subject);
+  if (!binding && subject.rules.every(isCatchAll)) return aboutPolicy(context, subject);
   const topics = guards.map((guard) => aboutGuard(context, guard));
   // A binding often has its policy's name.
   if (binding && topics[0]) return { ...topics[0], key: `${subject.type}-binding:${binding.name}` };

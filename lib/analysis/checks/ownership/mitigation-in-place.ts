@@ -67,10 +67,10 @@ function ofWebhooks(
 
 function ofBinding(context: CheckContext, guard: PolicyGuard): Observation | undefined {
   const { subject: policy, binding } = guard;
+  if (binding.actions.includes('Deny')) return undefined;
   const object = bindingObjectFor(context.snapshot, policy, binding);
   const record = recordOn(object, 'warn');
-  if (!record || binding.actions.includes('Deny')) return undefined;
-  if (isSpecAdopted(object, 'validationActions')) return undefined;
+  if (!record || isSpecAdopted(object, 'validationActions')) return undefined;
   const { validationActions, at } = record;
   const topic = aboutGuard(context, guard);
   const undo = patchSpec(
@@ -95,10 +95,10 @@ function ofBinding(context: CheckContext, guard: PolicyGuard): Observation | und
 }
 
 function ofPolicy(context: CheckContext, policy: Policy): Observation | undefined {
+  if (policy.failurePolicy !== 'Ignore') return undefined;
   const object = policyObjectFor(context.snapshot, policy);
   const record = recordOn(object, 'fail-open');
-  if (!record || policy.failurePolicy !== 'Ignore') return undefined;
-  if (isSpecAdopted(object, 'failurePolicy')) return undefined;
+  if (!record || isSpecAdopted(object, 'failurePolicy')) return undefined;
   const undo = patchSpec(
     context.kubectl,
     { kind: object.kind, name: policy.name },
