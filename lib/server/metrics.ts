@@ -11,7 +11,7 @@ import { groupBy, unique } from '@/lib/base/collections';
 import { memoize, resultKeeper } from '@/lib/base/memoize';
 import { INPUT_STATES, isKnown, REQUIRED_INPUTS } from '@/lib/model/snapshot/inputs';
 import { printable } from '@/lib/present/exports/escape';
-import { FLEET_STATES, gridOf, inventoryOf, type FleetGuard } from '@/lib/questions/fleet/grid';
+import { FLEET_STATES, gridOf, inventoryOf } from '@/lib/questions/fleet/grid';
 import { mapInTurns } from '@/lib/sources/event-loop';
 
 interface Sample {
@@ -105,7 +105,7 @@ const SCRAPE_METRICS: readonly Metric<Scrape>[] = [
     name: 'hookscope_fleet_webhooks',
     help: "The fleet's webhooks, by how this cluster's copy compares with the commonest form.",
     labels: ['state'],
-    samples: fleetStates,
+    samples: ({ snapshot }, { fleet }) => fleetStatesOf(fleet).get(snapshot.cluster.id) ?? [],
   },
   {
     name: 'hookscope_history_failing',
@@ -136,7 +136,7 @@ async function linesOf(
   return (await registry.getSingleMetricAsString(name)).split('\n');
 }
 
-const keepSeries = resultKeeper<Promise<string[]>>();
+const keepText = resultKeeper<Promise<readonly string[]>>();
 
 /** One text for each of `CLUSTER_METRICS`. */
 const seriesOf = memoize((analysis: Analysis) => {
@@ -144,27 +144,27 @@ const seriesOf = memoize((analysis: Analysis) => {
   const write = async (metric: Metric, at: number): Promise<string> =>
     (await linesOf(metric, all[at])).slice(2).join('\n');
   // A quiet cluster gets a new analysis each minute, and writing the samples is the slow part.
-  return keepSeries(analysis.settings, [JSON.stringify(all)], () =>
+  return keepText(analysis.settings, [JSON.stringify(all)], () =>
     Promise.all(CLUSTER_METRICS.map(write)),
   );
 });
 
+function scrapeLinesOf(metric: Metric<Scrape>, scrape: Scrape): Promise<readonly string[]> {
+  const samples = scrape.fleet.flatMap((each) => inCluster(each, metric.samples(each, scrape)));
+  return keepText(metric, [JSON.stringify(samples)], () => linesOf(metric, samples));
+}
+
+const keepWhole = resultKeeper<Promise<string>>();
+
 /** What `/metrics` answers. */
 export async function metricsText(scrape: Scrape): Promise<string> {
   const clusters = await mapInTurns(scrape.fleet, seriesOf);
-  const lines = await Promise.all([
-    ...CLUSTER_METRICS.map(async (metric, at) => [
-      ...(await linesOf(metric)),
-      ...clusters.map((series) => series[at]),
-    ]),
-    ...SCRAPE_METRICS.map((metric) =>
-      linesOf(
-        metric,
-        scrape.fleet.flatMap((each) => inCluster(each, metric.samples(each, scrape))),
-      ),
-    ),
-  ]);
-  return `${lines.flat().filter(Boolean).join('\n')}\n`;
+  const others = await Promise.all(SCRAPE_METRICS.map((each) => scrapeLinesOf(each, scrape)));
+  return keepWhole(CLUSTER_METRICS, [...clusters, ...others], async () => {
+    const comments = await Promise.all(CLUSTER_METRICS.map((metric) => linesOf(metric)));
+    const lines = comments.flatMap((two, at) => [...two, ...clusters.map((series) => series[at])]);
+    return `${[...lines, ...others.flat()].filter(Boolean).join('\n')}\n`;
+  });
 }
 
 /** The format escapes only line feeds, quotes and backslashes. */
@@ -275,20 +275,19 @@ function caExpiries({ snapshot }: Analysis): Sample[] {
     .slice(0, MAX_NAMED_SERIES);
 }
 
-const keepGrid = resultKeeper<FleetGuard[]>();
+const keepStates = resultKeeper<ReadonlyMap<string, Sample[]>>();
 
-const gridFor = memoize((fleet: readonly Analysis[]) => {
+/** By cluster. */
+const fleetStatesOf = memoize((fleet: readonly Analysis[]) => {
   const inventories = fleet.map(({ snapshot }) => inventoryOf(snapshot));
   const parts = inventories.flatMap(({ id, copies, known }) => [id, copies, ...known]);
-  return keepGrid(SCRAPE_METRICS, parts, () =>
-    gridOf(inventories).filter((row) => 'webhook' in row),
-  );
+  return keepStates(SCRAPE_METRICS, parts, () => {
+    const rows = gridOf(inventories).filter((row) => 'webhook' in row);
+    const samplesOf = (id: string): Sample[] =>
+      FLEET_STATES.map((state) => ({
+        labels: { state },
+        value: rows.filter(({ clusters }) => clusters[id] === state).length,
+      }));
+    return new Map(inventories.map(({ id }) => [id, samplesOf(id)]));
+  });
 });
-
-function fleetStates({ snapshot }: Analysis, { fleet }: Scrape): Sample[] {
-  const states = gridFor(fleet).map(({ clusters }) => clusters[snapshot.cluster.id]);
-  return FLEET_STATES.map((state) => ({
-    labels: { state },
-    value: states.filter((each) => each === state).length,
-  }));
-}
