@@ -65,8 +65,8 @@ function Cells({ row, counting }: { row: GuardRow; counting: Counting }): ReactN
   const { status, guards, namespaces, whenFailing, pods, findings, severity, href, name } = row;
   return (
     <>
-      <td className={`min-w-36 ${TONES[status.tone].text}`}>{status.label}</td>
-      <td className="min-w-32 text-sm leading-5">{guards}</td>
+      <td className={`min-w-28 ${TONES[status.tone].text}`}>{status.label}</td>
+      <td className="min-w-28 text-sm leading-5">{guards}</td>
       <td className="text-right tabular-nums">{namespaces}</td>
       <td className="whitespace-nowrap">{whenFailing}</td>
       <td
@@ -92,7 +92,7 @@ function Cells({ row, counting }: { row: GuardRow; counting: Counting }): ReactN
 
 function GuardName({ href, name, kind }: GuardRow): ReactNode {
   return (
-    <td className="min-w-52 pl-8!">
+    <td className="min-w-44 pl-8!">
       <AppLink href={href} className="link name -my-0.5 inline-block py-0.5">
         {name}
       </AppLink>{' '}
