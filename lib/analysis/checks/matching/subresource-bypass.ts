@@ -55,7 +55,7 @@ export const subresourceBypass: Check = {
   runbook: {
     severity: 'Info.',
     meaning:
-      'A validating webhook or an enforced policy sees a resource, but not a subresource that changes the same fields: `scale`, `pods/ephemeralcontainers` or `pods/resize`.',
+      'A validating webhook or an enforced policy sees a resource, but not a subresource that changes the same fields: `scale`, `pods/ephemeralcontainers` or `pods/resize`. The wildcard policies of one application, such as those that Gatekeeper generates, share one finding.',
     impact:
       '`kubectl scale`, an autoscaler or `kubectl debug` can make a change that the validator would refuse on the object itself.',
     diagnosis:
