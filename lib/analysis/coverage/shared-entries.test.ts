@@ -15,7 +15,7 @@ import {
 } from '@/lib/model/examples/builders';
 import { exampleCapture, exampleSnapshot } from '@/lib/model/examples/cluster';
 import { buildSnapshot } from '@/lib/model/snapshot/build';
-import { allCells, cellFor, cellsIn } from './coverage';
+import { allCells, cellFor, cellsCalling, cellsIn, reachOf } from './coverage';
 
 const pick = fc.constantFrom;
 const everything = (fields = {}) =>
@@ -162,4 +162,21 @@ it("does not take one policy's exclusion of a resource for all that are like it"
     cells.find(({ target }) => target.resource === resource).policies.map(({ role }) => role);
   expect(rolesIn('pods')).toEqual(['direct', 'skipped']);
   expect(rolesIn('deployments')).toEqual(['direct', 'direct']);
+});
+
+it("keeps a webhook's reach when a binding changes, and gives its cells the new policies", () => {
+  const capture = exampleCapture([
+    validator(),
+    policy('guard', { matchConstraints: { resourceRules: [everything()] } }),
+  ]);
+  const before = buildSnapshot(capture);
+  const after = buildSnapshot(
+    { ...capture, objects: [...capture.objects, binding('guard')] },
+    before,
+  );
+  const [hook] = before.webhooks;
+  const policyCounts = (snapshot) =>
+    new Set(cellsCalling(snapshot, hook).map(({ policies }) => policies.length));
+  expect(reachOf(before, hook)).toBe(reachOf(after, hook));
+  expect([policyCounts(before), policyCounts(after)]).toEqual([new Set([0]), new Set([1])]);
 });
