@@ -51,3 +51,22 @@ it("counts a policy's failed validations by binding and action", async () => {
     { type: 'policy', name: 'cap/test', denied: 0, warned: 2 },
   ]);
 });
+
+const refused = (code, value) =>
+  `apiserver_admission_webhook_request_total{code="${code}",name="a.dev",operation="CREATE",rejected="true",type="admit"} ${value}`;
+const rejections = (type, code, value) =>
+  `apiserver_admission_webhook_rejection_count{error_type="${type}",name="a.dev",operation="CREATE",rejection_code="${code}",type="admit"} ${value}`;
+
+it.each([
+  ['cancelled calls', [refused(503, 4)], 4],
+  ['cancelled calls on 1.30', [refused(400, 4)], 4],
+  [
+    'some failed and some cancelled on 1.30',
+    [refused(400, 4), rejections('calling_webhook_error', 400, 3)],
+    4,
+  ],
+  ['a denial that only one series shows yet', [refused(400, 4), rejections('no_error', 400, 3)], 0],
+])('counts the failures among %s', async (_, lines, failed) => {
+  const { totals } = await scanMetrics([Buffer.from(lines.join('\n'))]);
+  expect([...totals.values()]).toMatchObject([{ failed }]);
+});

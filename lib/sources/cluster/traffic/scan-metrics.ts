@@ -15,6 +15,10 @@ export interface Totals extends Pick<Counters, 'type' | 'name'>, Writable<CallCo
    */
   cancelled?: number;
   cancelledOpen?: number;
+  /** Older releases, such as 1.30, give it the code 400. */
+  cancelledAs400?: number;
+  /** Then that difference cannot be trusted: a denial can show in one series before the other. */
+  deniedAs400?: number;
 }
 
 export interface Scan {
@@ -96,6 +100,7 @@ function addAdmission(scan: Scan, series: string, labels: string, value: number)
       if (label(labels, 'code') === '200') break;
       if (label(labels, 'rejected') === 'false') add(totals, 'cancelledOpen', value);
       else if (label(labels, 'code') === '503') add(totals, 'cancelled', value);
+      else if (label(labels, 'code') === '400') add(totals, 'cancelledAs400', value);
       break;
     // The status code cannot tell these apart: a webhook may deny with 500 or 503.
     case 'rejection_count':
@@ -104,6 +109,9 @@ function addAdmission(scan: Scan, series: string, labels: string, value: number)
         add(totals, 'badPatches', value);
       }
       if (label(labels, 'rejection_code') === '503') add(totals, 'cancelled', -value);
+      if (label(labels, 'rejection_code') !== '400') break;
+      if (label(labels, 'error_type') === 'no_error') add(totals, 'deniedAs400', value);
+      else add(totals, 'cancelledAs400', -value);
       break;
     case 'fail_open_count':
       totals.failedOpen += value;
@@ -113,17 +121,18 @@ function addAdmission(scan: Scan, series: string, labels: string, value: number)
 
 function add(
   totals: Totals,
-  field: 'badPatches' | 'cancelled' | 'cancelledOpen' | 'denied' | 'audited' | 'warned',
+  field: Exclude<keyof Totals, 'type' | 'name' | 'within'>,
   value: number,
 ): void {
   totals[field] = (totals[field] ?? 0) + value;
 }
 
 /** The series are not gathered at one instant, so a difference may be below zero for a while. */
-function withCancelled({ cancelled = 0, cancelledOpen = 0, ...totals }: Totals): Totals {
+function withCancelled(scanned: Totals): Totals {
+  const { cancelled = 0, cancelledOpen = 0, cancelledAs400 = 0, deniedAs400, ...totals } = scanned;
   return {
     ...totals,
-    failed: totals.failed + Math.max(0, cancelled),
+    failed: totals.failed + Math.max(0, cancelled + (deniedAs400 ? 0 : cancelledAs400)),
     failedOpen: totals.failedOpen + Math.max(0, cancelledOpen),
   };
 }
