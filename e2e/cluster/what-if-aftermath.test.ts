@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { awaitConfigurations } from '@/e2e/differential/observe';
+import { awaitConfigurations, minorVersionOf } from '@/e2e/differential/observe';
 import { startServiceBackend } from '@/e2e/support/backend';
 import { startControlPlane, type ControlPlane } from '@/e2e/support/control-plane';
 import { runHookscope, serveHookscope } from '@/e2e/support/hookscope';
@@ -125,7 +125,13 @@ test.each([
   expect(drain.map(({ pods }) => pods)).toEqual(code === 201 ? [] : specs.map(() => [firstPod]));
 });
 
-test('a backend that must approve the deletion of its own pod does not survive a crash', async () => {
+test('a backend that must approve the deletion of its own pod does not survive a crash', async ({
+  skip,
+}) => {
+  skip(
+    (await minorVersionOf(plane)) < 34,
+    'Taint eviction needs the index, which 1.30 does not add.',
+  );
   const rules = [podRule({ operations: ['DELETE'] })];
   const { backend, firstPod } = await install('crash', [true], { rules });
   const { whatIf, findings } = await without('node/crash');

@@ -188,7 +188,8 @@ export async function observePaste(
   const uid = randomUUID();
   await plane.kubectl(
     [verb, '--dry-run=server', `--as=${DEPLOYER}`, `--as-uid=${uid}`, '-f-'],
-    text,
+    // Older kubectls take whatever starts with a brace for JSON.
+    `---\n${text}`,
   );
   const reviews = backends.reviews.filter((review) => uidOf(review) === uid);
   const objects = reviews
