@@ -17,8 +17,9 @@ export function indexByRules<T extends Criteria>(
     for (const { apiGroups, resources } of rulesOf(subject)) {
       for (const group of apiGroups) {
         const inGroup = getOrInsert(index, group, new Map<string, number[]>());
-        for (const each of resources)
+        for (const each of resources) {
           getOrInsert(inGroup, splitResource(each).resource, []).push(position);
+        }
       }
     }
   }
