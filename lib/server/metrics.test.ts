@@ -87,3 +87,23 @@ test('each scrape has every series once, whichever clusters were kept from the l
     .map((line) => line.replace(/} .*/, ''));
   expect(new Set(series).size).toBe(series.length);
 });
+
+test('a later scrape of the same analysis has its own time and history problem', async () => {
+  const capture = exampleCapture([]);
+  const inputs = [
+    { resource: 'services', state: 'stale', staleSince: '2026-01-01T00:58:00Z' },
+  ] as const;
+  const settings = { config: NO_CONFIG, target: { context: 'test' } };
+  const fleet = [analyse({ ...capture, inputs }, settings)];
+  const age = 'hookscope_input_age_seconds{cluster="example",resource="services"}';
+  const failing = 'hookscope_history_failing{cluster="example"}';
+
+  const first = await metricsText({ fleet, now: NOW });
+  const later = await metricsText({
+    fleet,
+    now: NOW + 60_000,
+    historyProblem: 'The disk is full.',
+  });
+  expect(first.split('\n')).toEqual(expect.arrayContaining([`${age} 120`, `${failing} 0`]));
+  expect(later.split('\n')).toEqual(expect.arrayContaining([`${age} 180`, `${failing} 1`]));
+});
